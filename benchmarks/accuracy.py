@@ -3,10 +3,10 @@
 import numpy as np
 
 import earlyguess_core as eg
-from earlyguess_core import corpora
 from earlyguess_core.analysis import calibration, curves, overview, rule_tables
 from earlyguess_core.analysis.published import EARLY_GUESSING
-from earlyguess_core.shipped_runs import shipped_runs
+from earlyguess_core.papers import corpora
+from earlyguess_core.runs.shipped import shipped_runs
 
 from .common import report
 from .serving import ROOT

@@ -13,7 +13,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from earlyguess_core import corpora
+from earlyguess_core.papers import corpora
 from earlyguess_core.tables import as_file
 from earlyguess_ui.examples import EXAMPLES
 from earlyguess_ui.limits import HOSTED

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import numpy as np
 import psutil
 
-from earlyguess_core.corpora import CORPORA
+from earlyguess_core.papers.corpora import CORPORA
 from earlyguess_ui.examples import EXAMPLES
 
 from .common import report

@@ -14,7 +14,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.svm import LinearSVC
 
-from earlyguess_core.rules import PAPER_RULES
+from earlyguess_core.rules.rule import PAPER_RULES
 
 
 def svm_pipeline(

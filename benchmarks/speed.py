@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import earlyguess_core as eg
-from earlyguess_core import corpora
-from earlyguess_core.fragmenter import prefixes
+from earlyguess_core.fragmenter.fragments import prefixes
+from earlyguess_core.papers import corpora
 
 from .common import fresh_texts, one_core, report, seconds
 from .peers import train_fasttext

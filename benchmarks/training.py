@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import earlyguess_core as eg
-from earlyguess_core import corpora
+from earlyguess_core.papers import corpora
 
 from .common import fresh_texts, report, seconds
 from .peers import svm_pipeline

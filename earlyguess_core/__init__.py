@@ -11,34 +11,34 @@ from typing import TYPE_CHECKING, Any
 from .errors import EarlyGuessError, EarlyGuessWarning
 
 if TYPE_CHECKING:
-    from .estimator import EarlyGuessClassifier
-    from .guesser import Guesser, load
-    from .runs import Run, evaluate
-    from .shipped_runs import load_run
-    from .stream import Guess, Stream
+    from .base.workers import Workers
+    from .guesser.guesser import Guesser, load
+    from .guesser.stream import Guess, Stream
+    from .rules.trace import Trace
+    from .runs.run import Run, evaluate
+    from .runs.shipped import load_run
     from .tables import read_table
-    from .trace import Trace
-    from .training import train, train_with_run
-    from .tuning import tune
-    from .workers import Workers
+    from .training.estimator import EarlyGuessClassifier
+    from .training.train import train, train_with_run
+    from .training.tuning import tune
 
 # Imported on first use: `earlyguess --help` should not wait for Numba, nor `guess` for scikit-
 # learn.
 _HOMES = {
-    "EarlyGuessClassifier": "estimator",
-    "Guess": "stream",
-    "Guesser": "guesser",
-    "Run": "runs",
-    "Stream": "stream",
-    "Trace": "trace",
-    "Workers": "workers",
-    "evaluate": "runs",
-    "load": "guesser",
-    "load_run": "shipped_runs",
+    "EarlyGuessClassifier": "training.estimator",
+    "Guess": "guesser.stream",
+    "Guesser": "guesser.guesser",
+    "Run": "runs.run",
+    "Stream": "guesser.stream",
+    "Trace": "rules.trace",
+    "Workers": "base.workers",
+    "evaluate": "runs.run",
+    "load": "guesser.guesser",
+    "load_run": "runs.shipped",
     "read_table": "tables",
-    "train": "training",
-    "train_with_run": "training",
-    "tune": "tuning",
+    "train": "training.train",
+    "train_with_run": "training.train",
+    "tune": "training.tuning",
 }
 __all__ = [
     "EarlyGuessClassifier",

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from .analysis.metrics import confusion, macro_scores
-from .arrays import Array
+from .base.arrays import Array
+from .base.inputs import as_labels, as_texts
 from .errors import EarlyGuessError
-from .guesser import Guesser
-from .inputs import as_labels, as_texts
-from .rules import FULL, Rule
-from .runs import gold_columns
-from .trace import UND, Trace
-from .training import train_with_run
+from .guesser.guesser import Guesser
+from .rules.rule import FULL, Rule
+from .rules.trace import UND, Trace
+from .runs.run import gold_columns
+from .training.train import train_with_run
 
 
 def _lowest_fifth(values: Array) -> Array:

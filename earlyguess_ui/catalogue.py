@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from earlyguess_core.bundled import GUESSERS_VARIABLE, bundled
-from earlyguess_core.corpora import CORPORA
 from earlyguess_core.errors import EarlyGuessError
-from earlyguess_core.guesser import Guesser, load
-from earlyguess_core.runs import HELD_OUT, Run
-from earlyguess_core.shipped_runs import load_run, run_path, shipped_runs
+from earlyguess_core.guesser.guesser import Guesser, load
+from earlyguess_core.papers.corpora import CORPORA
+from earlyguess_core.runs.run import HELD_OUT, Run
+from earlyguess_core.runs.shipped import load_run, run_path, shipped_runs
+from earlyguess_core.storage.bundled import GUESSERS_VARIABLE, bundled
 
 OWN = "own"
 # The live page's order; where two could read a text, the first is offered.

@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from earlyguess_core.analysis.published import EARLY_GUESSING, Published
-from earlyguess_core.corpora import CORPORA
-from earlyguess_core.runs import Run
+from earlyguess_core.papers.corpora import CORPORA
+from earlyguess_core.runs.run import Run
 from earlyguess_core.tables.writing import as_file
 
 from . import catalogue

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from earlyguess_core.analysis import calibration, overview, rule_tables
-from earlyguess_core.runs import Run
-from earlyguess_core.trace import UND
+from earlyguess_core.rules.trace import UND
+from earlyguess_core.runs.run import Run
 
 from .charts import Spec, bars, heat_map
 from .look import ACCENT, MUTED

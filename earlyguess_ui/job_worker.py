@@ -12,10 +12,10 @@ import warnings
 from base64 import b64decode, b64encode
 from typing import Any
 
-from earlyguess_core import storage
 from earlyguess_core.errors import EarlyGuessError, EarlyGuessWarning
-from earlyguess_core.guesser import load
-from earlyguess_core.training import train_with_run
+from earlyguess_core.guesser.guesser import load
+from earlyguess_core.storage import container
+from earlyguess_core.training.train import train_with_run
 
 
 def _tell(**message: Any) -> None:
@@ -30,7 +30,7 @@ def _work(job: dict[str, Any]) -> dict[str, Any]:
     result: dict[str, Any] = {}
     if job["action"] == "train":
         guesser, run, result["texts"] = train_with_run(**job["arguments"], progress=_progress)
-        result["run"] = b64encode(storage.zipped("run", run.pack())).decode()
+        result["run"] = b64encode(container.zipped("run", run.pack())).decode()
     else:
         guesser = load(io.BytesIO(b64decode(job.pop("guesser"))))
         if job["action"] == "adapt":

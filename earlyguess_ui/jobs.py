@@ -14,8 +14,8 @@ from typing import Any
 from weakref import WeakSet
 
 from earlyguess_core.errors import EarlyGuessError
-from earlyguess_core.guesser import Guesser, load
-from earlyguess_core.runs import read_run
+from earlyguess_core.guesser.guesser import Guesser, load
+from earlyguess_core.runs.run import read_run
 from earlyguess_core.scorer import Progress
 
 from .catalogue import Own, Results

@@ -3,8 +3,8 @@
 import os
 from typing import NamedTuple
 
-from earlyguess_core.bundled import LOCAL_VARIABLE
 from earlyguess_core.scorer import SCORERS
+from earlyguess_core.storage.bundled import LOCAL_VARIABLE
 
 TYPED_CHARACTERS = 20_000
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from earlyguess_core.fragmenter import fragment
-from earlyguess_core.guesser import Guesser
-from earlyguess_core.rules import PAPER_RULES, SURELY_IN_SCOPE
+from earlyguess_core.fragmenter.fragments import fragment
+from earlyguess_core.guesser.guesser import Guesser
+from earlyguess_core.rules.rule import PAPER_RULES, SURELY_IN_SCOPE
 
 from . import catalogue
 from .examples import EXAMPLES

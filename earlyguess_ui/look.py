@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from earlyguess_core.rules import MEANINGS
+from earlyguess_core.rules.rule import MEANINGS
 
 # Okabe and Ito's colour-blind-safe set, then more. Lines and bars are always named too.
 PALETTE = (

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from earlyguess_core import corpora
-from earlyguess_core.arrays import sample_texts
+from earlyguess_core.base.arrays import sample_texts
+from earlyguess_core.base.inputs import digest
 from earlyguess_core.errors import EarlyGuessError
-from earlyguess_core.fetching import fetch
-from earlyguess_core.inputs import digest
-from earlyguess_core.runs import Run
+from earlyguess_core.papers import corpora
+from earlyguess_core.papers.fetching import fetch
+from earlyguess_core.runs.run import Run
 
 from . import catalogue
 from .layout import note, progress_bar

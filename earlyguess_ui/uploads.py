@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from earlyguess_core import storage
 from earlyguess_core.errors import EarlyGuessError
-from earlyguess_core.guesser import Guesser
+from earlyguess_core.guesser.guesser import Guesser
+from earlyguess_core.storage import container
 from earlyguess_core.tables import Limits, Table, read_table
 from earlyguess_core.tables.formats import TABLE_SUFFIXES
 from earlyguess_core.tables.text import line_batches
@@ -100,7 +100,7 @@ def pick_column(
 
 def read_guesser(data: bytes) -> Guesser:
     bounds = limits()
-    with storage.opened("guesser", io.BytesIO(data), bounds.guesser_bytes) as parts:
+    with container.opened("guesser", io.BytesIO(data), bounds.guesser_bytes) as parts:
         if parts.settings.get("scorer_name") not in bounds.scorers:
             raise EarlyGuessError(
                 "This server opens only n-gram guessers. Open others with `earlyguess app FOLDER`."

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from earlyguess_core.rules import FULL, Rule
-from earlyguess_core.trace import SCOPE, Trace
+from earlyguess_core.rules.rule import FULL, Rule
+from earlyguess_core.rules.trace import SCOPE, Trace
 
 from .look import label_colours
 

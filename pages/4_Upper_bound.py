@@ -4,7 +4,7 @@ import streamlit as st
 
 from earlyguess_core.analysis import upper_bound
 from earlyguess_core.analysis.published import paper_min_words
-from earlyguess_core.rules import PAPER_RULES
+from earlyguess_core.rules.rule import PAPER_RULES
 from earlyguess_ui import charts
 from earlyguess_ui.controls import IN_URL, Choice, download, filters, pick_run, set_up, table
 from earlyguess_ui.layout import lead, note, page, section

@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from earlyguess_core.base.workers import Workers
 from earlyguess_core.errors import EarlyGuessError
-from earlyguess_core.guesser import Guesser
+from earlyguess_core.guesser.guesser import Guesser
+from earlyguess_core.guesser.tabular import with_guesses
 from earlyguess_core.tables import Table, as_file
-from earlyguess_core.tables.guesses import with_guesses
-from earlyguess_core.workers import Workers
 from earlyguess_ui import catalogue, jobs
 from earlyguess_ui.layout import lead, note, page, plain, problems, progress_bar
 from earlyguess_ui.limits import limits

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import earlyguess_core as eg
 from benchmarks.serving import chromium, serving, settled
-from earlyguess_core import corpora
+from earlyguess_core.papers import corpora
 from helpers import made_up
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=120, database=None)

@@ -8,11 +8,11 @@ from random import Random
 
 import numpy as np
 
-from earlyguess_core.arrays import offsets_of
-from earlyguess_core.calibrator import Calibrator
-from earlyguess_core.runs import Run
-from earlyguess_core.stopper import Stopper
-from earlyguess_core.trace import Trace
+from earlyguess_core.base.arrays import offsets_of
+from earlyguess_core.calibrator.temperature import Calibrator
+from earlyguess_core.rules.stopper import Stopper
+from earlyguess_core.rules.trace import Trace
+from earlyguess_core.runs.run import Run
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "earlyguess_core"]

@@ -17,7 +17,7 @@ from earlyguess_core.analysis import (
     rule_tables,
     upper_bound,
 )
-from earlyguess_core.rules import PAPER_RULES
+from earlyguess_core.rules.rule import PAPER_RULES
 from helpers import made_up, random_run, trace_of
 
 

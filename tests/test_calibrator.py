@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from earlyguess_core import network
-from earlyguess_core.calibrator import Calibrator
+from earlyguess_core.calibrator.temperature import Calibrator
+from earlyguess_core.fitting import network
 
 
 @pytest.mark.parametrize("truth", [Calibrator(2.5), Calibrator(0.8, 0.5)])

@@ -3,10 +3,11 @@ import threading
 
 import pytest
 
-from earlyguess_core import EarlyGuessError, corpora, fetching
-from earlyguess_core.rebuilding import rebuild
-from earlyguess_core.recipes import ENSEMBLES
-from earlyguess_core.shipped_runs import open_run
+from earlyguess_core import EarlyGuessError
+from earlyguess_core.papers import corpora, fetching
+from earlyguess_core.papers.rebuilding import rebuild
+from earlyguess_core.papers.recipes import ENSEMBLES
+from earlyguess_core.runs.shipped import open_run
 from helpers import ENVIRONMENT, earlyguess, made_up
 
 BODY = b"hoi du\tZH\n" * 20_000

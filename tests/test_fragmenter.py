@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from earlyguess_core.cleaning import PROFILES, cleaner
-from earlyguess_core.fragmenter import fragment, prefixes
+from earlyguess_core.fragmenter.cleaning import PROFILES, cleaner
+from earlyguess_core.fragmenter.fragments import fragment, prefixes
 
 ANY_TEXT = st.text(
     st.characters() | st.sampled_from(" \t\u00a0.@/aZ\u0301\u0323\u20e3"), max_size=40

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from earlyguess_core import EarlyGuessError
-from earlyguess_core.rules import PAPER_RULES, Rule
+from earlyguess_core.rules.rule import PAPER_RULES, Rule
 from helpers import trace_of
 
 # Leaders:    A    A    B    B    B    A

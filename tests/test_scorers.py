@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import earlyguess_core as eg
-from earlyguess_core.fragmenter import prefixes
-from earlyguess_core.rules import PAPER_RULES
+from earlyguess_core.fragmenter.fragments import prefixes
+from earlyguess_core.rules.rule import PAPER_RULES
 from helpers import ENVIRONMENT, made_up
 
 TEXTS = [*made_up(6, seed=5)[0], "", "kabek", "@anna kabao 😀 lomao, www.example.org nudao", "😀"]
@@ -130,7 +130,7 @@ def test_a_stream_scores_one_prefix_for_each_word(tiny_bert):
 
 
 def test_killed_training_resumes_to_the_same_model(tmp_path, monkeypatch):
-    neural = pytest.importorskip("earlyguess_core.scorer.neural")
+    neural = pytest.importorskip("earlyguess_core.scorer.neural.modules")
     monkeypatch.setattr(neural, "CHECKPOINT_SECONDS", 0)
     options = {
         "scorer": "rnn",

@@ -8,11 +8,11 @@ import pytest
 
 import earlyguess_core as eg
 from earlyguess_core.analysis import overview, study_tables, upper_bound
-from earlyguess_core.arrays import sample_texts
-from earlyguess_core.bundled import bundled
-from earlyguess_core.corpora import PAPER_CORPORA
-from earlyguess_core.recipes import ENSEMBLES, GUESSERS
-from earlyguess_core.shipped_runs import shipped_runs
+from earlyguess_core.base.arrays import sample_texts
+from earlyguess_core.papers.corpora import PAPER_CORPORA
+from earlyguess_core.papers.recipes import ENSEMBLES, GUESSERS
+from earlyguess_core.runs.shipped import shipped_runs
+from earlyguess_core.storage.bundled import bundled
 from earlyguess_ui.examples import EXAMPLES
 from helpers import ROOT, SIX
 

@@ -16,8 +16,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import earlyguess_core as eg
-from earlyguess_core import storage
-from earlyguess_core.parts import Parts
+from earlyguess_core.storage import container
+from earlyguess_core.storage.parts import Parts
 from helpers import ENVIRONMENT, made_up
 
 TEXTS, LABELS = made_up(30, seed=2)
@@ -160,7 +160,7 @@ def test_a_forged_guesser_is_refused_or_harmless(toy, data):
         ]
         parts.arrays[name] = data.draw(st.sampled_from(forge))(parts.arrays[name])
     try:
-        guesser = eg.load(io.BytesIO(storage.zipped("guesser", parts)))
+        guesser = eg.load(io.BytesIO(container.zipped("guesser", parts)))
     except eg.EarlyGuessError:
         return
     with np.errstate(all="ignore"):

@@ -6,7 +6,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import earlyguess_core as eg
-from earlyguess_core.examples import prepare
+from earlyguess_core.training.preparing import prepare
 from helpers import made_up
 
 TEXTS, LABELS = made_up(300)

@@ -11,7 +11,7 @@ from sklearn.metrics import f1_score
 
 import earlyguess_core as eg
 from benchmarks.peers import svm_pipeline
-from earlyguess_core.tuning import SPACES, candidates
+from earlyguess_core.training.tuning import SPACES, candidates
 from helpers import earlyguess, made_up, write_csv
 
 DATA = made_up(400, marked=0.2)

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, positions
-from ..calibrator import Calibrator, ece, reliability
-from ..runs import Run
+from ..base.arrays import Array, positions
+from ..calibrator.temperature import Calibrator, ece, reliability
+from ..runs.run import Run
 
 _BAND_STARTS = (1, 2, 3, 4, 5, 7, 10, 15, 25, 50)
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..arrays import positions
-from ..runs import Run
+from ..base.arrays import positions
+from ..runs.run import Run
 
 
 def by_length(run: Run, label: str | None = None) -> pd.DataFrame:

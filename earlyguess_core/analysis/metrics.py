@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..base.arrays import Array
 
 
 def confusion(gold: Array, answers: Array, label_count: int) -> Array:

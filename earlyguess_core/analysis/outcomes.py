@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..rules import DEFAULT_RULE, FULL
-from ..runs import Run
-from ..trace import UND
+from ..rules.rule import DEFAULT_RULE, FULL
+from ..rules.trace import UND
+from ..runs.run import Run
 from .upper_bound import first_right
 
 OUTCOMES = {

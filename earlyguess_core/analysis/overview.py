@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from ..calibrator import ece
-from ..rules import DEFAULT_RULE
-from ..runs import Run
-from ..trace import UND
+from ..calibrator.temperature import ece
+from ..rules.rule import DEFAULT_RULE
+from ..rules.trace import UND
+from ..runs.run import Run
 from .metrics import bootstrap_interval, confusion, macro_scores
 
 

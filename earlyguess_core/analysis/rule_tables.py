@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from ..rules import PAPER_RULES
-from ..runs import Run
+from ..rules.rule import PAPER_RULES
+from ..runs.run import Run
 
 MIN_LENGTHS = range(1, 16)
 _CONFIDENCES = (

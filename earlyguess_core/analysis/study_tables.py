@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..bundled import bundled
 from ..errors import EarlyGuessError
+from ..storage.bundled import bundled
 
 
 @contextmanager

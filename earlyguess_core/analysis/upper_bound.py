@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, owners, positions
-from ..runs import Run
+from ..base.arrays import Array, owners, positions
+from ..runs.run import Run
 
 
 def first_right(run: Run) -> Array:

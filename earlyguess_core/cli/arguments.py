@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..corpora import CORPORA
+from ..papers.corpora import CORPORA
 
 _Parser = argparse.ArgumentParser
 TABLES = ("summary", "confusion", "curves", "rules", "upper-bound", "calibration")

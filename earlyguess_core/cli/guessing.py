@@ -9,15 +9,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ..base.workers import Workers
 from ..errors import EarlyGuessError
-from ..files import atomic_writer, check_free
-from ..guesser import Guesser, load
-from ..rules import Rule
-from ..stream import Guess
-from ..tables.guesses import guess_rows, with_guesses
+from ..guesser.guesser import Guesser, load
+from ..guesser.stream import Guess
+from ..guesser.tabular import guess_rows, with_guesses
+from ..rules.rule import Rule
+from ..rules.trace import UND
+from ..storage.files import atomic_writer, check_free
 from ..tables.writing import BYTE_ORDER_MARK, as_csv, as_json_lines, delimiter_of
-from ..trace import UND
-from ..workers import Workers
 from .reading import STANDARD_INPUT, is_table, lines_of, table_of
 from .terminal import printable
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from ..analysis.overview import summary
 from ..errors import EarlyGuessError, EarlyGuessWarning
-from ..files import check_free
-from ..guesser import load
-from ..runs import HELD_OUT
-from ..training import train_with_run
+from ..guesser.guesser import load
+from ..runs.run import HELD_OUT
+from ..storage.files import check_free
+from ..training.train import train_with_run
 from .reading import labelled, texts_of
 from .terminal import progress_bar, say, show
 
@@ -18,7 +18,7 @@ def train(options: Namespace) -> None:
     check_free(options.out, overwrite=options.overwrite)
     chosen: dict[str, Any] = {"scorer": "ngram", "settings": {}}
     if options.search:
-        from ..tuning import best_settings
+        from ..training.tuning import best_settings
 
         chosen = best_settings(options.search)
     chosen["settings"] |= dict(options.set)

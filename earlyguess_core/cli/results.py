@@ -4,17 +4,18 @@ from argparse import Namespace
 
 import pandas as pd
 
-from .. import corpora, runs
 from ..analysis import calibration, curves, overview, rule_tables, upper_bound
 from ..analysis.published import paper_min_words
+from ..base.workers import Workers
 from ..errors import EarlyGuessError
-from ..files import check_free
-from ..guesser import load
-from ..rebuilding import train_recipe
-from ..rules import Rule
+from ..guesser.guesser import load
+from ..papers import corpora
+from ..papers.rebuilding import train_recipe
+from ..rules.rule import Rule
+from ..runs import run as runs
+from ..runs.shipped import load_run
 from ..scorer import Progress
-from ..shipped_runs import load_run
-from ..workers import Workers
+from ..storage.files import check_free
 from .reading import labelled
 from .terminal import progress_bar, say, show
 

@@ -4,13 +4,14 @@ from argparse import Namespace
 
 import pandas as pd
 
-from .. import corpora, tuning
 from ..analysis import study_tables
-from ..bundled import bundled
+from ..base.workers import Workers
 from ..errors import EarlyGuessError
+from ..papers import corpora
+from ..papers.studies import run_study
 from ..scorer import scorer_class
-from ..studies import run_study
-from ..workers import Workers
+from ..storage.bundled import bundled
+from ..training import tuning
 from .reading import labelled
 from .terminal import progress_bar, say, show
 

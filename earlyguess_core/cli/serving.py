@@ -4,12 +4,12 @@ import os
 import sys
 from argparse import Namespace
 
-from ..bundled import GUESSERS_VARIABLE, LOCAL_VARIABLE, bundled
+from ..storage.bundled import GUESSERS_VARIABLE, LOCAL_VARIABLE, bundled
 
 
 def app(options: Namespace) -> None:
     if options.guessers:
-        from ..guesser import load
+        from ..guesser.guesser import load
 
         for path in options.guessers:
             load(path)  # a mistake is better shown here than on the page

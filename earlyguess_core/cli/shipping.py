@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from .. import fetching
-from ..bundled import bundled
-from ..corpora import CORPORA, data_folder, known
+from ..papers import fetching
+from ..papers.corpora import CORPORA, data_folder, known
+from ..storage.bundled import bundled
 from .terminal import progress_bar, say
 
 
@@ -22,9 +22,9 @@ def fetch(options: Namespace) -> None:
 
 
 def rebuild(options: Namespace) -> None:
-    from .. import rebuilding
     from ..analysis.overview import scores
-    from ..recipes import PAPER_MODELS
+    from ..papers import rebuilding
+    from ..papers.recipes import PAPER_MODELS
 
     models, settings = options.out or bundled("models"), dict(options.set)
     for corpus in _corpora(options):

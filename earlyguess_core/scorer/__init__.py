@@ -1,4 +1,4 @@
-"""Scorers give each prefix of a text one raw score per label."""
+"""Step 2: scorers give each prefix of a text one raw score per label."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
@@ -7,11 +7,11 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
-from ..arrays import Array
+from ..base.arrays import Array
 from ..errors import EarlyGuessError, needs_extra
-from ..fragmenter import Fragments
-from ..parts import Parts
-from ..splitting import FOLDS, deal, identities
+from ..fitting.splitting import FOLDS, deal, identities
+from ..fragmenter.fragments import Fragments
+from ..storage.parts import Parts
 
 Progress = Callable[[str, float], None]
 """Told what is being done, and the share of it that is done."""
@@ -103,11 +103,11 @@ def fit_and_score_dev(
 
 
 SCORERS = {
-    "ngram": "NgramScorer",
-    "svm": "SvmScorer",
-    "rnn": "RnnScorer",
-    "transformer": "TransformerScorer",
-    "ensemble": "EnsembleScorer",
+    "ngram": "ngram.scorer:NgramScorer",
+    "svm": "svm.scorer:SvmScorer",
+    "rnn": "neural.rnn:RnnScorer",
+    "transformer": "neural.transformer:TransformerScorer",
+    "ensemble": "ensemble:EnsembleScorer",
 }
 
 
@@ -115,13 +115,16 @@ def scorer_class(name: str) -> type[Scorer]:
     """Import a scorer only when it is asked for: the neural ones cost hundreds of megabytes."""
     if name not in SCORERS:
         raise EarlyGuessError(f"Unknown scorer {name!r}: choose from {', '.join(SCORERS)}.")
+    module, _, kind = SCORERS[name].partition(":")
     with needs_extra("neural", f"The {name} scorer"):
-        found: type[Scorer] = getattr(import_module(f"{__name__}.{name}"), SCORERS[name])
+        found: type[Scorer] = getattr(import_module(f"{__name__}.{module}"), kind)
     return found
 
 
 def scorer_name(scorer: Scorer) -> str:
-    return next(name for name, kind in SCORERS.items() if kind == type(scorer).__name__)
+    return next(
+        name for name, kind in SCORERS.items() if kind.endswith(f":{type(scorer).__name__}")
+    )
 
 
 def read_settings(

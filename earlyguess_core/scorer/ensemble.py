@@ -6,13 +6,13 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, offsets_of, owners, running_sum, select
-from ..calibrator import Calibrator, cross_entropy, log_softmax
-from ..cleaning import Cleaner, cleaner, punctuation_in
+from ..base.arrays import Array, offsets_of, owners, running_sum, select
+from ..calibrator.temperature import Calibrator, cross_entropy, log_softmax
 from ..errors import EarlyGuessError
-from ..fragmenter import Fragments, fragment
-from ..network import minimise
-from ..parts import Parts
+from ..fitting.network import minimise
+from ..fragmenter.cleaning import Cleaner, cleaner, punctuation_in
+from ..fragmenter.fragments import Fragments, fragment
+from ..storage.parts import Parts
 from . import Examples, Fitted, Progress, Scorer, read_settings, scorer_class, scorer_name
 
 _MAX_MEMBERS = 8

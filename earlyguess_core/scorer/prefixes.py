@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, positions, running_sum
-from ..fragmenter import Fragments
+from ..base.arrays import Array, positions, running_sum
+from ..fragmenter.fragments import Fragments
 
 _PREFIXES_AT_ONCE = 20_000
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import EarlyGuessError
-from ..files import PathLike
+from ..storage.files import PathLike
 from .delimited import delimited_rows
 from .table import Row, Table, is_header
 from .text import check_is_text, decode

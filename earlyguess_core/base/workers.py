@@ -1,0 +1,102 @@
+"""Spreading work over local cores, or over a Dask cluster, with results in order."""
+
+import os
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from ..errors import EarlyGuessError, needs_extra
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Workers:
+    """``count`` local workers (0 for one per core), or those of a Dask ``scheduler``."""
+
+    count: int = 0
+    scheduler: str | None = None
+
+    def map(
+        self,
+        work: Callable[[Any, _Item], _Result],
+        shared: Any,
+        items: Iterable[_Item],
+        *,
+        processes: bool = False,
+    ) -> Iterator[_Result]:
+        """``work(shared, item)`` for each item. Only a few are in flight, so memory stays flat.
+
+        Threads suit compiled scoring; ask for ``processes`` for work that holds global state.
+        """
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        count = self.count or cores or 1
+        if self.scheduler:
+            yield from self._on_dask(work, shared, items)
+        elif count == 1:
+            yield from (work(shared, item) for item in items)
+        elif processes:
+            # Unlike the standard library's, its workers do not run the caller's script again.
+            from joblib.externals.loky import ProcessPoolExecutor
+
+            with ProcessPoolExecutor(count, env={"OMP_NUM_THREADS": "1"}) as pool:
+                yield from _in_order(lambda item: pool.submit(work, shared, item), items, 3 * count)
+        else:
+            with ThreadPoolExecutor(count) as threads:
+                yield from _in_order(
+                    lambda item: threads.submit(work, shared, item), items, count + 1
+                )
+
+    def _on_dask(
+        self, work: Callable[[Any, _Item], _Result], shared: Any, items: Iterable[_Item]
+    ) -> Iterator[_Result]:
+        with needs_extra("dask", "Using a scheduler"):
+            from distributed import Client, KilledWorker
+        try:
+            client: Any = Client(self.scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+            client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
+        except (OSError, ValueError) as error:
+            raise EarlyGuessError(
+                f"Cannot use the Dask scheduler at {self.scheduler}: {error}"
+            ) from None
+        with client:
+            # As a task, not scattered: the scheduler can then give it again after a worker dies.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                held = client.submit(_unwrap, lambda: shared, pure=False)
+            ahead = 4 * sum(client.nthreads().values())
+            try:
+                yield from _in_order(
+                    lambda item: client.submit(_call, work, held, lambda: item, pure=False),
+                    items,
+                    ahead,
+                )
+            except KilledWorker:
+                raise EarlyGuessError("A task killed every worker that ran it: memory?") from None
+
+
+# Values travel inside functions, so that Dask does not search long lists of texts for its own keys.
+def _unwrap(value: Callable[[], Any]) -> Any:
+    return value()
+
+
+def _call(work: Callable[[Any, Any], Any], shared: Any, item: Callable[[], Any]) -> Any:
+    return work(shared, item())
+
+
+def _in_order(submit: Callable[[_Item], Any], items: Iterable[_Item], ahead: int) -> Iterator[Any]:
+    waiting: deque[Any] = deque()
+    try:
+        for item in items:
+            waiting.append(submit(item))
+            if len(waiting) >= ahead:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        for future in waiting:
+            future.cancel()

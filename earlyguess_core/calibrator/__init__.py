@@ -1,0 +1,1 @@
+"""Step 3: scores become probabilities, or "none of these"."""

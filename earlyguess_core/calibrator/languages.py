@@ -1,0 +1,91 @@
+"""Made-up text in some forty languages, drawn from wordfreq's word lists, to set scope against."""
+
+from collections import Counter
+from functools import cache
+from itertools import chain, islice
+
+import numpy as np
+
+from ..base.arrays import Array, sample_texts
+from ..fragmenter.cleaning import Cleaner
+from ..fragmenter.fragments import fragment
+from ..scorer import Examples
+
+_LISTED, _COMMON = 20_000, 300
+# A label's commonest words overlap its own language's by half or more, a neighbour's by a quarter.
+_SAME_LANGUAGE, _NEIGHBOUR = 0.33, 0.08
+_WORDS_PER_TEXT = 5
+_TEXTS_PER_LANGUAGE = 2400
+# What a visitor is most likely to type by mistake, or to try the guesser.
+_LIKELY = {"en": 3, "de": 2, "fr": 2, "es": 2, "it": 2}
+_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+
+
+@cache
+def _word_list(language: str) -> tuple[str, Array]:
+    """Words, commonest first, and their probabilities. One string is a tenth the size of a list."""
+    import wordfreq
+
+    # wordfreq caches what it reads for good; read the file itself to keep only the top of it.
+    bands = wordfreq.read_cBpack(wordfreq.available_languages("small")[language])
+    shares = np.repeat(10 ** (-np.arange(len(bands)) / 100), list(map(len, bands)))[:_LISTED]
+    return "\n".join(islice(chain.from_iterable(bands), _LISTED)), shares / shares.sum()
+
+
+def draw_words(
+    language: str, count: int, generator: np.random.Generator, *, skip: int = 0
+) -> list[str]:
+    """Words by their frequency, leaving out the ``skip`` commonest."""
+    listed, shares = _word_list(language)
+    words = listed.split("\n")
+    drawn = generator.choice(len(words) - skip, count, p=shares[skip:] / shares[skip:].sum())
+    return [words[skip + index] for index in drawn]
+
+
+def background(examples: Examples, letters: Array, cleaner: Cleaner) -> tuple[list[str], list[str]]:
+    """Texts in the examples' own languages, and texts in the others that share their letters."""
+    import wordfreq
+
+    generator = np.random.default_rng(examples.seed)
+    common = [_common_words(examples, label) for label in range(examples.label_count)]
+    kin: list[str] = []
+    foreign: list[str] = []
+    others = {}
+    for language in sorted(wordfreq.available_languages("small")):
+        top = fragment(_word_list(language)[0].split("\n", _COMMON)[:-1], cleaner)
+        if np.isin(top.codes, letters).mean() < 0.3:
+            continue
+        words = set(top.vocabulary())
+        overlap = max(len(words & own) / max(len(own), 1) for own in common)
+        if overlap >= _SAME_LANGUAGE:
+            kin += _texts(language, _TEXTS_PER_LANGUAGE, generator)
+        else:
+            others[language] = 4 if overlap >= _NEIGHBOUR else _LIKELY.get(language, 1)
+    for language, attention in others.items():
+        # With few neighbours, each can be studied more closely.
+        share = attention * max(1, 12 // len(others))
+        foreign += _texts(language, _TEXTS_PER_LANGUAGE * share, generator)
+    return kin, foreign + _key_mashing(generator)
+
+
+def _texts(language: str, count: int, generator: np.random.Generator) -> list[str]:
+    words = draw_words(language, count * _WORDS_PER_TEXT, generator)
+    return [" ".join(words[start::count]) for start in range(count)]
+
+
+def _key_mashing(generator: np.random.Generator) -> list[str]:
+    def word(row: str) -> str:
+        start = generator.integers(len(row) - 3)
+        return "".join(
+            row[min(int(start + i + generator.integers(2)), len(row) - 1)] for i in range(5)
+        )
+
+    return [" ".join(word(row) for row in generator.choice(_KEYBOARD, 4)) for _ in range(150)]
+
+
+def _common_words(examples: Examples, label: int) -> set[str]:
+    texts = np.flatnonzero((examples.gold == label) & ~examples.unscored)
+    sample = texts[sample_texts(np.diff(examples.fragments.offsets)[texts], 20_000, examples.seed)]
+    counts = Counter(chain.from_iterable(examples.fragments.take(sample).compact().words()))
+    repeated = {word for word, count in counts.most_common(_COMMON) if count > 1}
+    return {word for word in repeated if word[0].isalpha() and word[-1] not in ",."}

@@ -1,0 +1,118 @@
+"""Temperature scaling, expected calibration error and reliability bins (appendix C)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Array, kernel
+from ..fitting.network import minimise
+from ..storage.parts import Parts
+
+# Whatever depends on a text's length stays as it is past this many words.
+LENGTHS = np.maximum(np.arange(513), 1)
+
+
+def log_softmax(scores: Array) -> Array:
+    shifted = _below_the_top(scores)
+    return shifted - np.log(np.einsum("rl->r", np.exp(shifted)))[:, None]
+
+
+@kernel
+def _below_the_top(scores: Array) -> Array:
+    """NumPy's own ``max`` is slow along a short axis."""
+    shifted = np.empty_like(scores)
+    for row in range(len(scores)):
+        top = scores[row, 0]
+        for label in range(1, scores.shape[1]):
+            top = max(top, scores[row, label])
+        for label in range(scores.shape[1]):
+            shifted[row, label] = scores[row, label] - top
+    return shifted
+
+
+def cross_entropy(scores: Array, gold: Array) -> tuple[float, Array]:
+    """The mean negative log-likelihood of the gold columns, and its gradient in the scores."""
+    logs = log_softmax(scores)
+    rows = np.arange(len(gold))
+    slope = np.exp(logs)
+    slope[rows, gold] -= 1
+    return -float(logs[rows, gold].mean(dtype=float)), slope / len(gold)
+
+
+@dataclass(frozen=True)
+class Calibrator:
+    """Divides the scores after k words by ``temperature * k ** length_power``.
+
+    With no length power this is the paper's temperature scaling. It never changes a label.
+
+    >>> Calibrator(2.0).probabilities(np.log([[9.0, 1.0]]), np.array([1])).round(2).tolist()
+    [[0.75, 0.25]]
+    """
+
+    temperature: float = 1.0
+    length_power: float = 0.0
+
+    @cached_property
+    def scales(self) -> Array:
+        """What multiplies the scores, by number of words."""
+        return 1 / (self.temperature * LENGTHS**self.length_power)
+
+    def scaled(self, scores: Array, counts: Array) -> Array:
+        return scores * self.scales.take(counts, mode="clip")[:, None]
+
+    def probabilities(self, scores: Array, counts: Array) -> Array:
+        return np.exp(log_softmax(self.scaled(scores, counts)))
+
+    @classmethod
+    def fit(cls, scores: Array, counts: Array, gold: Array, *, by_length: bool) -> "Calibrator":
+        """Minimise the negative log-likelihood. Use rows that the scorer did not train on."""
+        lengths = np.log(LENGTHS.take(counts, mode="clip")) * by_length
+
+        def loss(values: Array) -> tuple[float, Array]:
+            scaled = scores * np.exp(-values[0] - values[1] * lengths, dtype=np.float32)[:, None]
+            value, slope = cross_entropy(scaled, gold)
+            by_row = -(slope * scaled).sum(axis=1)
+            return value, np.array([by_row.sum(), by_row @ lengths])
+
+        # The pull keeps the temperature above zero when every held-out answer is right.
+        found = minimise(loss, np.zeros(2), pull=1 / len(gold), steps=50)
+        return cls(float(np.exp(found[0])), float(found[1]))
+
+    def pack(self) -> Parts:
+        return Parts({"temperature": self.temperature, "length_power": self.length_power})
+
+    @classmethod
+    def unpack(cls, parts: Parts) -> "Calibrator":
+        return cls(parts.number("temperature", 1e-6), parts.number("length_power", -10, 10))
+
+
+class Reliability(NamedTuple):
+    """Equal-width bins of confidence; the means are NaN where a bin is empty."""
+
+    size: Array
+    confidence: Array
+    accuracy: Array
+
+
+def reliability(confidence: Array, correct: Array, bins: int = 10) -> Reliability:
+    which = np.clip(np.ceil(confidence * bins).astype(int) - 1, 0, bins - 1)
+    size = np.bincount(which, minlength=bins)
+    divisor = np.where(size, size, np.nan)
+    return Reliability(
+        size,
+        np.bincount(which, confidence, bins) / divisor,
+        np.bincount(which, correct, bins) / divisor,
+    )
+
+
+def ece(confidence: Array, correct: Array, bins: int = 10) -> float:
+    """Expected calibration error, from 0 to 1 (equation 1).
+
+    >>> round(ece(np.array([0.9, 0.9]), np.array([True, False])), 2)
+    0.4
+    """
+    table = reliability(confidence, correct, bins)
+    gaps = table.size * np.abs(table.accuracy - table.confidence)
+    return float(np.nansum(gaps) / max(len(confidence), 1))

@@ -1,0 +1,1 @@
+"""What the fitted parts share: examples, the one splitter, and two small learners."""

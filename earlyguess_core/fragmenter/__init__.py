@@ -1,0 +1,1 @@
+"""Step 1: text becomes cleaned words, and words become n-gram keys."""

@@ -1,0 +1,1 @@
+"""The guesser ties the four steps together, for batches and for streams."""

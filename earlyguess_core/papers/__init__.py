@@ -1,0 +1,1 @@
+"""The corpora, and the recipes and studies behind everything that is shipped."""

@@ -1,0 +1,112 @@
+"""Training a recipe on its corpus, and writing the shipped guessers and runs."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..runs.run import Run, evaluate, headline
+from ..runs.shipped import SPLITS, blended, member_logs, open_run, run_path
+from ..scorer import Progress, quiet
+from ..scorer.ensemble import fit_weights
+from ..storage.files import check_free
+from ..training.train import Trained, settle, train_with_run
+from . import corpora
+from .recipes import ENSEMBLES, GUESSERS, recipe
+
+# Runs are cut to a seeded sample of about this many words, to keep them all within 35 MB.
+_DEV_WORDS = 60_000
+_DSL_WORDS = {"dev": 30_000, "test": 70_000}
+
+
+def train_recipe(
+    corpus: str,
+    name: str,
+    *,
+    settings: Mapping[str, Any] | None = None,
+    ili_dev_only: bool = False,
+    progress: Progress = quiet,
+) -> Trained:
+    """A recipe's guesser and its dev run. ``settings`` are laid over the recipe's."""
+    about, options = corpora.known(corpus), recipe(corpus, name)
+    training, dev = corpora.training_data(corpus, ili_dev_only=ili_dev_only)
+    options = {**options, "settings": {**options.get("settings", {}), **(settings or {})}}
+    if "groups" in options:
+        options["groups"] = options["groups"](*training, seed=0)
+    title = GUESSERS.get((corpus, name), f"{corpus}-{name}")
+    guesser, run, texts = train_with_run(
+        *training, dev=dev, name=title, progress=progress, **options
+    )
+    data = {**guesser.card.data, "corpus": corpus, "credit": about.credit, "licence": about.licence}
+    trained_on = run.provenance["trained_on"]
+    if dev is None:
+        file = "its dev file only" if corpus == "ili" else "train"
+        trained_on = f"four fifths of {file}"
+        data["trained_on"] = file if data["trained_on"] == "train + dev" else trained_on
+    card = replace(
+        guesser.card, title=about.title, label_names=about.label_names, data=data, notes=()
+    )
+    names = {"title": about.title, "label_names": about.label_names}
+    run = run.noting(corpus=corpus, trained_on=trained_on, **names)
+    return Trained(replace(guesser, card=card), run, texts)
+
+
+def rebuild(
+    corpus: str,
+    name: str,
+    models: Path,
+    *,
+    overwrite: bool,
+    settings: Mapping[str, Any] | None = None,
+    progress: Progress = quiet,
+) -> Run:
+    """Write a recipe's two runs under ``models``, and its guesser if one is shipped."""
+    paths = {split: run_path(corpus, name, split, models) for split in SPLITS}
+    guesser_path = [models / GUESSERS[corpus, name]] if (corpus, name) in GUESSERS else []
+    for path in (*paths.values(), *guesser_path):
+        check_free(path, overwrite=overwrite)
+    if name == "ensemble" and corpus in ENSEMBLES:
+        runs = _ensemble_runs(corpus, models)
+        for split, run in runs.items():
+            hollow = replace(run.trace, scores=np.zeros_like(run.trace.scores))
+            replace(run, trace=hollow).save(paths[split], overwrite=overwrite)
+        return runs["test"]
+    test = corpora.read(corpus, "test")
+    # The shipped ILI figures are those of its dev file, whether or not the training file is here.
+    guesser, dev, _ = train_recipe(
+        corpus, name, settings=settings, ili_dev_only=True, progress=progress
+    )
+    run = evaluate(guesser, *test, progress=progress).noting(corpus=corpus)
+    figures = headline(run.trace, run.gold_columns, run.thresholds)
+    scores = {**guesser.card.scores, **{f"test_{key}": value for key, value in figures.items()}}
+    for path in guesser_path:
+        replace(guesser, card=replace(guesser.card, scores=scores)).save(path, overwrite=overwrite)
+    words = _DSL_WORDS if corpus == "dsl" else {"dev": _DEV_WORDS, "test": len(run.correct)}
+    for split, each in (("dev", dev), ("test", run)):
+        each.sample(words[split]).save(paths[split], overwrite=overwrite)
+    return run
+
+
+def _ensemble_runs(corpus: str, models: Path) -> dict[str, Run]:
+    names = ENSEMBLES[corpus]
+    members = {split: [open_run(corpus, name, split, models) for name in names] for split in SPLITS}
+    first = members["dev"][0]
+    weights = fit_weights(member_logs(members["dev"]), first.trace.offsets, first.gold_columns)
+    settings = {
+        "scorer": "ensemble",
+        "members": list(names),
+        "weights": weights.tolist(),
+        "seed": 0,
+    }
+    runs = {}
+    for split, own in members.items():
+        about = {"members": [run.fingerprint for run in own], "trained_on": "as its members"}
+        runs[split] = blended(own[0].noting(guesser="ensemble", settings=settings, **about), own)
+    trace, thresholds, _ = settle(runs["dev"].trace, first.gold_columns, by_length=True, seed=0)
+    fitted: dict[str, Any] = {"calibrator": trace.calibrator, "stopper": trace.stopper}
+    return {
+        split: replace(run, trace=replace(run.trace, **fitted), thresholds=thresholds)
+        for split, run in runs.items()
+    }

@@ -1,0 +1,1 @@
+"""Step 4: when to stop. A trace goes in, and the word to stop at comes out."""

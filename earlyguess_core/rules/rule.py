@@ -1,0 +1,172 @@
+"""When to stop. One loop serves batches, streams and the dashboards, in both ways of counting."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Array, kernel
+from ..errors import EarlyGuessError
+from .trace import COUNT, LEADER, LOG_ODDS, SCOPE, STOP, Trace, confidence_of
+
+P1, P2, P3, P4, L1, L2 = (1 << n for n in range(6))
+CONDITIONS = {"p1": P1, "p2": P2, "p3": P3, "p4": P4, "l1": L1, "l2": L2}
+PAPER_RULES = (*CONDITIONS, "p1&l1", "p2&l2", "p4&l1", "p1&p4", "p2&p4")
+MEANINGS = {
+    "p1": "confidence rises",
+    "p2": "confidence has just fallen",
+    "p3": "the next word raises confidence",
+    "p4": "confidence first drops",
+    "l1": "the answer repeats",
+    "l2": "the next word keeps the answer",
+}
+_LOOKS_BACK, _LOOKS_AHEAD = P1 | P2 | L1, P3 | P4 | L2
+# The threshold rules want more than "not clearly foreign" before they commit.
+SURELY_IN_SCOPE = 2.0
+NEVER = 1e9
+DEFAULT_RULE = "learned"
+_HELP = (
+    "Choose learned, learned:SCORE, confidence, confidence:0.9, fixed:WORDS, full, "
+    "or any of p1, p2, p3, p4, l1 and l2; join several with &."
+)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Fires at the first word k >= ``min_words`` where all its conditions hold."""
+
+    conditions: int = 0
+    min_words: int = 1
+    min_log_odds: float = -math.inf
+    min_stop: float = -math.inf
+    min_scope: float = 0.0
+
+    @classmethod
+    def parse(
+        cls, name: str, min_words: int = 1, thresholds: Mapping[str, float] | None = None
+    ) -> "Rule":
+        """``thresholds`` are what "learned" and "confidence" stand for when they name none.
+
+        >>> Rule.parse("p4 & l1", min_words=4) == Rule(P4 | L1, 4)
+        True
+        """
+        if not isinstance(min_words, Integral) or not 1 <= min_words <= NEVER:
+            raise EarlyGuessError(f"min_words must be a whole number from 1, not {min_words!r}.")
+        rule = cls(min_words=int(min_words))
+        for part in str(name).lower().split("&"):
+            kind, _, given = part.strip().partition(":")
+            try:
+                rule = rule._and(kind, float(given) if given else (thresholds or {}).get(kind))
+            except ValueError:
+                raise EarlyGuessError(f"Unknown rule {name!r}. {_HELP}") from None
+        return rule
+
+    def _and(self, kind: str, value: float | None) -> "Rule":
+        if value is None and kind in CONDITIONS:
+            return replace(self, conditions=self.conditions | CONDITIONS[kind])
+        if value is None and kind == "full":
+            return replace(self, min_stop=math.inf)
+        if value is None or math.isnan(value):
+            raise ValueError(kind)
+        if kind == "fixed" and 1 <= value <= NEVER and value.is_integer():
+            return replace(self, min_words=max(self.min_words, int(value)))
+        if kind == "confidence" and 0 < value <= 1:
+            log_odds = math.log(value / (1 - value)) if value < 1 else math.inf
+            return replace(self, min_log_odds=log_odds, min_scope=SURELY_IN_SCOPE)
+        if kind == "learned":
+            return replace(self, min_stop=max(self.min_stop, value), min_scope=SURELY_IN_SCOPE)
+        raise ValueError(kind)
+
+    def apply(self, signals: Array, offsets: Array, *, published: bool = False) -> "Stops":
+        limits = self.min_words, self.min_log_odds, self.min_stop, self.min_scope
+        return Stops(*_stops(signals, offsets, self.conditions, *limits, published))
+
+    def decide(self, trace: Trace, *, published: bool = False) -> "Stops":
+        """As deployed by default; ``published`` counts as the paper's script does."""
+        return self.apply(trace.signals, trace.offsets, published=published)
+
+
+FULL = Rule.parse("full")
+
+
+class Stops(NamedTuple):
+    """Where a rule left each text."""
+
+    label: Array  # a column of the trace, or -1 for no answer
+    log_odds: Array  # NaN with no answer
+    fired: Array
+    answer_at: Array  # the word that the answer comes from, from 1
+    words_read: Array  # a look-ahead word counts as read
+
+    @property
+    def confidence(self) -> Array:
+        return confidence_of(self.log_odds)
+
+
+@kernel
+def _holds(signals: Array, conditions: int, before: int, row: int, after: int) -> bool:
+    if conditions & _LOOKS_BACK and before < 0:
+        return False
+    now, leader = signals[LOG_ODDS, row], signals[LEADER, row]
+    met = (
+        P1 * (now > signals[LOG_ODDS, before])
+        | P2 * (now < signals[LOG_ODDS, before])
+        | P3 * (now < signals[LOG_ODDS, after])
+        | P4 * (now > signals[LOG_ODDS, after])
+        | L1 * (leader == signals[LEADER, before])
+        | L2 * (leader == signals[LEADER, after])
+    )
+    return bool(met & conditions == conditions)
+
+
+@kernel
+def _stops(
+    signals: Array,
+    offsets: Array,
+    conditions: int,
+    min_words: int,
+    min_log_odds: float,
+    min_stop: float,
+    min_scope: float,
+    published: bool,
+) -> tuple[Array, Array, Array, Array, Array]:
+    texts = len(offsets) - 1
+    labels, log_odds = np.full(texts, -1), np.full(texts, np.nan)
+    fired = np.zeros(texts, np.bool_)
+    answer_at, words_read = np.empty(texts, np.int64), np.empty(texts, np.int64)
+    for text in range(texts):
+        start, end = offsets[text], offsets[text + 1]
+        # The paper's script reads one table of all prefixes, so it sees the neighbouring texts.
+        horizon = offsets[-1] if published else end
+        before = start - 1 if published else -1
+        answer = read = end - 1
+        for row in range(start, end):
+            count = row - start + 1 if published else signals[COUNT, row]
+            if not count:
+                continue
+            if (
+                count >= min_words
+                and signals[STOP, row] >= min_stop
+                and signals[LOG_ODDS, row] >= min_log_odds
+                and (published or signals[SCOPE, row] >= min_scope)
+            ):
+                after = row
+                if conditions & _LOOKS_AHEAD:
+                    after += 1
+                    while after < horizon and not (published or signals[COUNT, after]):
+                        after += 1
+                if after < horizon and _holds(signals, conditions, before, row, after):
+                    fired[text], answer, read = True, row, min(after, end - 1)
+                    break
+            before = row
+        answer_at[text], words_read[text] = answer - start + 1, read - start + 1
+        if published:
+            answered = fired[text] or (min_stop == np.inf and end > start)
+        else:
+            answered = end > start and signals[SCOPE, answer] >= 0
+        if answered:
+            labels[text], log_odds[text] = signals[LEADER, answer], signals[LOG_ODDS, answer]
+    return labels, log_odds, fired, answer_at, words_read

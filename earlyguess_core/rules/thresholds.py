@@ -1,0 +1,105 @@
+"""What each threshold of a rule costs on some texts, and how the defaults are chosen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ..base.arrays import Array, owners, sample_texts
+from ..guesser.card import Level
+from .rule import FULL, NEVER, Rule, Stops
+from .stopper import Stopper
+from .trace import Trace
+
+# The default rule may cost this much accuracy, and may add at most this share to the errors.
+DEFAULT_LOSS = 0.01
+_DEFAULT_EXTRA_ERRORS = 0.1
+_LEVELS = (12, 6, 2.5, 1, 0.4, 0.1)  # quick to careful, as multiples of the default's loss
+_STOPPER_WORDS = 80_000
+
+
+class Costs:
+    """The texts of a trace that have a word, and what stopping early does to them."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.texts = np.flatnonzero(trace.lengths)
+        self.trace = trace if len(self.texts) == len(trace) else trace.take(self.texts)
+        self.whole = FULL.decide(self.trace).label
+
+    @cached_property
+    def final(self) -> Array:
+        """Each text's probabilities after its last word."""
+        trace, last = self.trace, self.trace.offsets[1:] - 1
+        return trace.calibrator.probabilities(trace.scores[last], trace.counts[last])
+
+    def stops(self, threshold: float, kind: str = "learned") -> Stops:
+        return Rule.parse(kind, 1, {kind: threshold}).decide(self.trace)
+
+    def lost(self, stops: Stops) -> float:
+        """Accuracy lost, judged by the final probabilities: far less noisy than counting errors."""
+        early = self.final[np.arange(len(self.final)), stops.label]
+        return float(np.mean((self.final.max(axis=1) - early) * (stops.label >= 0)))
+
+    def level(self, threshold: float) -> Level:
+        stops = self.stops(threshold)
+        changed = float(np.mean(stops.label != self.whole))
+        figures = float(stops.words_read.mean()), changed, self.lost(stops)
+        return Level(threshold, *(round(figure, 5) for figure in figures))
+
+
+def bisect(holds: Callable[[float], bool], bad: float, good: float) -> float:
+    """The value nearest ``bad`` for which ``holds`` is true."""
+    for _ in range(32):
+        middle = (bad + good) / 2
+        bad, good = (bad, middle) if holds(middle) else (middle, good)
+    return good
+
+
+def with_stopper(trace: Trace, seed: int) -> Trace:
+    """The trace with a stopper fitted to it. Use held-out texts; their labels are not needed."""
+    costs = Costs(trace.take(sample_texts(trace.lengths, _STOPPER_WORDS, seed)).only_evidence())
+    sample, owner = costs.trace, owners(costs.trace.offsets)
+    regret = costs.final.max(axis=1)[owner] - costs.final[owner, sample.leaders]
+    lasted = regret == 0
+    leads = np.bincount(sample.leaders, minlength=len(trace.labels)) + 50
+    loyalty = (4 * np.bincount(sample.leaders, lasted - lasted.mean(), len(leads)) / leads).astype(
+        "f"
+    )
+    _, inputs = replace(sample, stopper=replace(sample.stopper, loyalty=loyalty)).summarise()
+    return replace(trace, stopper=Stopper.fit(inputs, regret, sample.offsets, loyalty))
+
+
+def choose_thresholds(
+    trace: Trace, gold: Array, loss: float
+) -> tuple[dict[str, float], tuple[Level, ...]]:
+    """The default thresholds, and the learned rule's levels from quick to careful."""
+    costs = Costs(trace)
+    errors = 1 - costs.final.max(axis=1).mean()
+    budget = min(loss, _DEFAULT_EXTRA_ERRORS * errors)
+    # A few held-out texts cannot show that stopping is cheap: suppose that three more went wrong.
+    doubt = 3 / len(costs.texts)
+
+    gold = gold[costs.texts]
+
+    def lost(stops: Stops) -> float:
+        # Counted errors are noisy, and expected ones trust the calibration: take their mean.
+        counted = np.mean(costs.whole == gold) - np.mean(stops.label == gold)
+        return float(costs.lost(stops) + max(counted, 0)) / 2
+
+    def within(limit: float, kind: str, low: float, high: float) -> float:
+        allowed = limit * max(1 - doubt / DEFAULT_LOSS, 0.3)
+        return bisect(lambda value: lost(costs.stops(value, kind)) <= allowed, low, high)
+
+    low, high = score_range(trace)
+    levels = [costs.level(within(budget * times, "learned", low, high)) for times in _LEVELS]
+    thresholds = {
+        "learned": levels[_LEVELS.index(1)].threshold,
+        "confidence": within(budget, "confidence", 1 / len(trace.labels), 1),
+    }
+    return thresholds, tuple(dict.fromkeys(levels))
+
+
+def score_range(trace: Trace) -> tuple[float, float]:
+    """Thresholds at which the learned rule stops at once, and never."""
+    return float(trace.stop_scores.min()) - 0.1, min(float(trace.stop_scores.max()) + 0.1, NEVER)

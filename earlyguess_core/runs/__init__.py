@@ -1,0 +1,1 @@
+"""Traces with their gold labels: what every figure is worked out from."""

@@ -1,0 +1,1 @@
+"""The scorers that need torch."""

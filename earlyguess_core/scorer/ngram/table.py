@@ -1,0 +1,192 @@
+"""The n-gram scorer's table: Naive Bayes counts and logistic weights for each n-gram."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...base.arrays import Array, kernel
+from ...errors import EarlyGuessError
+from ...fitting.linear import Lookup, count_texts, fit_spans, shuffled_epochs
+from ...fragmenter.fragments import Fragments
+from ...fragmenter.ngrams import KIND_MASK, Index, distinct, pair_keys
+from ...storage.parts import Parts
+
+UNIT = 1024  # ``NgramTable.rows`` counts in these parts of one
+MAX_CELLS = 24_000_000
+MIN_SMOOTHING = 0.001
+
+
+@dataclass(frozen=True)
+class Settings:
+    max_ngrams: int = 600_000
+    epochs: int = 10
+    span: int = 32
+    dropout: float = 0.6
+    rate: float = 0.07
+    smoothing: float = 0.3  # added to each Naive Bayes count
+
+    def __post_init__(self) -> None:
+        if self.dropout >= 1 or self.smoothing < MIN_SMOOTHING or not 1 <= self.span <= 1000:
+            raise EarlyGuessError(
+                f"dropout must be below 1, smoothing at least {MIN_SMOOTHING}, and span 1 to 1000."
+            )
+        if not self.max_ngrams:
+            raise EarlyGuessError("max_ngrams must be at least 1.")
+
+
+@dataclass(frozen=True, eq=False)
+class NgramTable:
+    """Counts are kept, sparsely, so that the table can learn more with no corpus at hand."""
+
+    keys: Array
+    seen: Array  # a bit for each n-gram and label
+    seen_counts: Array  # for each bit that is set, the texts of that label with that n-gram
+    steps: Array  # the logistic weights, as signed square roots in one byte
+    largest: float  # the weight that a step of 127 stands for
+    smoothing: float
+
+    @classmethod
+    def empty(cls, label_count: int, smoothing: float) -> "NgramTable":
+        nothing = np.zeros((0, label_count), np.uint32)
+        return cls._of(np.zeros(0, np.uint32), nothing, nothing, smoothing)
+
+    @classmethod
+    def _of(cls, keys: Array, counts: Array, weights: Array, smoothing: float) -> "NgramTable":
+        largest = max(float(np.abs(weights).max(initial=0)), 1e-6)
+        steps = np.rint(np.sign(weights) * np.sqrt(np.abs(weights) / largest) * 127)
+        seen = counts[counts > 0]
+        seen = seen.astype(np.min_scalar_type(seen.max(initial=0)))
+        return cls(keys, np.packbits(counts > 0), seen, steps.astype(np.int8), largest, smoothing)
+
+    @property
+    def label_count(self) -> int:
+        return int(self.steps.shape[1])
+
+    def counts(self) -> Array:
+        counts = np.zeros(self.steps.size, np.uint32)
+        counts[np.unpackbits(self.seen, count=counts.size).view(bool)] = self.seen_counts
+        return counts.reshape(self.steps.shape)
+
+    def _weight_of_step(self) -> Array:
+        steps = np.arange(256).astype(np.int8) / 127
+        return (steps * np.abs(steps) * self.largest).astype(np.float32)
+
+    @cached_property
+    def index(self) -> Index:
+        return Index.of(self.keys)
+
+    @cached_property
+    def rows(self) -> Array:
+        """For each n-gram: Naive Bayes by label, the weights by label, and its log count."""
+        steps = self.steps.view(np.uint8)
+        return _scoring_rows(
+            self.keys, self.counts(), steps, self._weight_of_step(), self.smoothing
+        )
+
+    def learn(
+        self, fragments: Fragments, gold: Array, weights: Array, settings: Settings, seed: int
+    ) -> "NgramTable":
+        """A new table that has also learned these texts, and their commonest new n-grams."""
+        word_keys, word_offsets = fragments.keys
+        words = fragments.word_ids, fragments.codes, fragments.bounds, fragments.hashes
+        pairs = pair_keys(fragments.offsets, *words, np.zeros(2, np.uint64))
+        keys = distinct(self.keys, word_keys, pairs)
+        index = Index.of(keys)
+        lookup = Lookup(
+            fragments.offsets,
+            fragments.word_ids,
+            index.find(word_keys),
+            word_offsets,
+            index.find(pairs),
+        )
+        old = index.find(self.keys)
+        room = min(settings.max_ngrams + len(old), MAX_CELLS // 3 // self.label_count + len(old))
+        kept = _commonest(keys, lookup, weights, old, min(room, MAX_CELLS // self.label_count))
+        moved = np.full(len(keys) + 1, len(kept), np.int32)
+        moved[kept] = np.arange(len(kept))
+        lookup = lookup._replace(
+            word_rows=moved[lookup.word_rows], pair_rows=moved[lookup.pair_rows]
+        )
+
+        counts = np.zeros((len(kept) + 1, self.label_count), np.uint32)
+        counts[moved[old]] = self.counts()
+        count_texts(lookup, gold, weights, counts)
+        totals = counts.sum(axis=1, dtype=np.float32) + 1
+        rarity = (
+            np.log(totals[:-1].max(initial=1) / np.minimum(totals, totals[:-1].max())) + 1
+        ) / 6
+        table = np.zeros(counts.shape, np.float32)
+        table[moved[old]] = self._weight_of_step()[self.steps.view(np.uint8)]
+        # Millions of words need fewer passes.
+        epochs = min(settings.epochs, max(2, 12_000_000 // max(len(fragments.word_ids), 1)))
+        order = shuffled_epochs(weights, epochs, seed)
+        steps = settings.span, float(settings.dropout), float(settings.rate)
+        fit_spans(lookup, gold, order, table, rarity, *steps, seed)
+        return self._of(keys[kept], counts[:-1], table[:-1], self.smoothing)
+
+    def pack(self) -> Parts:
+        names = ("keys", "seen", "seen_counts", "steps")
+        return Parts(
+            {"largest": self.largest, "smoothing": self.smoothing},
+            {name: getattr(self, name) for name in names},
+        )
+
+    @classmethod
+    def unpack(cls, parts: Parts, label_count: int) -> "NgramTable":
+        keys = parts.sorted_keys("keys", np.uint32)
+        if len(keys) * label_count > MAX_CELLS:
+            raise ValueError("it has too many n-grams")
+        seen = parts.array("seen", np.uint8, -(-len(keys) * label_count // 8))
+        set_bits = np.count_nonzero(np.unpackbits(seen, count=len(keys) * label_count))
+        return cls(
+            keys,
+            seen,
+            parts.array("seen_counts", np.unsignedinteger, int(set_bits)),
+            parts.array("steps", np.int8, len(keys), label_count),
+            parts.number("largest", 0),
+            parts.number("smoothing", MIN_SMOOTHING),
+        )
+
+
+def _commonest(keys: Array, lookup: Lookup, weights: Array, old: Array, room: int) -> Array:
+    """The rows to keep: all the old ones, then by count, with words first and pairs last."""
+    totals = np.zeros((len(keys) + 1, 1), np.uint32)
+    count_texts(lookup, np.zeros(len(weights), np.int64), weights, totals)
+    rank = totals[:-1, 0].astype(np.int64) * 8
+    rank += np.array([6, 5, 4, 3, 2, 7, 0, 1])[keys & KIND_MASK] * (rank > 0)
+    rank[old] = 1 << 40
+    kept = np.flatnonzero(rank)
+    if len(kept) <= room:
+        return kept
+    cut = np.partition(rank, -room)[-room]
+    above = np.flatnonzero(rank > cut)
+    return np.sort(np.append(above, np.flatnonzero(rank == cut)[: room - len(above)]))
+
+
+@kernel
+def _scoring_rows(
+    keys: Array, counts: Array, steps: Array, weight_of_step: Array, smoothing: float
+) -> Array:
+    labels = counts.shape[1]
+    # Each kind of n-gram is its own Naive Bayes model, with all labels scaled to one size.
+    totals = np.ones((KIND_MASK + 1, labels))
+    for row, key in enumerate(keys):
+        for label in range(labels):
+            totals[key & KIND_MASK, label] += counts[row, label]
+    scales = totals.sum(axis=1).reshape(-1, 1) / labels / totals
+    rows = np.zeros((len(keys) + 1, 2 * labels + 1), np.int16)
+    logs = np.empty(labels)
+    for row, key in enumerate(keys):
+        total = mean = 0.0
+        for label in range(labels):
+            count = counts[row, label]
+            scaled = count * scales[key & KIND_MASK, label]
+            logs[label] = np.log(scaled / smoothing + 1) if count else 0.0
+            total += count
+            mean += logs[label] / labels
+        for label in range(labels):
+            rows[row, label] = np.rint((logs[label] - mean) * UNIT)
+            rows[row, labels + label] = np.rint(weight_of_step[steps[row, label]] * UNIT)
+        rows[row, 2 * labels] = np.rint(np.log(total + 1) * UNIT)
+    return rows

@@ -1,0 +1,1 @@
+"""Saved guessers and runs, and writing files safely."""

@@ -1,0 +1,71 @@
+"""EarlyGuess as a scikit-learn classifier."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from ..base.arrays import Array
+from ..base.inputs import as_labels, as_texts
+from ..rules.rule import DEFAULT_RULE
+from .train import train
+
+
+def _column(texts: Any) -> list[str]:
+    """A ColumnTransformer hands over a table of one column."""
+    is_table = getattr(texts, "ndim", 1) == 2 and texts.shape[1] == 1
+    return as_texts(np.asarray(texts, object)[:, 0] if is_table else texts)
+
+
+class EarlyGuessClassifier(ClassifierMixin, BaseEstimator):
+    """Takes raw texts, so it needs no vectoriser before it.
+
+    A classifier must answer with one of its classes, so where the guesser says ``und`` this gives
+    the likeliest label. ``guesser_`` has the full answers.
+    """
+
+    def __init__(
+        self,
+        *,
+        scorer: str = "ngram",
+        settings: Mapping[str, Any] | None = None,
+        rule: str = DEFAULT_RULE,
+        min_words: int = 1,
+        seed: int = 0,
+    ) -> None:
+        self.scorer = scorer
+        self.settings = settings
+        self.rule = rule
+        self.min_words = min_words
+        self.seed = seed
+
+    def fit(self, X: Iterable[str], y: Iterable[Any], groups: Iterable[Any] | None = None) -> Self:
+        texts, labels = _column(X), list(y)
+        options = {"scorer": self.scorer, "settings": self.settings, "seed": self.seed}
+        self.guesser_ = train(texts, labels, groups=groups, **options)
+        self.classes_ = np.unique(labels)
+        names = as_labels(self.classes_, len(self.classes_))
+        self._columns = [self.guesser_.labels.index(name) for name in names]
+        return self
+
+    def predict_proba(self, X: Iterable[str]) -> Array:
+        """The probabilities at the word where the rule stopped; even ones for an empty text."""
+        check_is_fitted(self)
+        rule, found = self.guesser_.rule(self.rule, self.min_words), []
+        for trace in self.guesser_.traces(_column(X)):
+            rows, worded = trace.offsets[:-1] + rule.decide(trace).answer_at - 1, trace.lengths > 0
+            shares = np.full((len(trace), len(trace.labels)), 1 / len(trace.labels))
+            shares[worded] = trace.probabilities[rows[worded]]
+            found.append(shares[:, self._columns])
+        return np.concatenate(found)
+
+    def predict(self, X: Iterable[str]) -> Array:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
