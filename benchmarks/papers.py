@@ -9,10 +9,10 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 import earlyguess_core as eg
 from earlyguess_core.analysis.rule_tables import rule_table
+from earlyguess_core.base.inputs import gold_columns
 from earlyguess_core.fitting.splitting import deal, group_numbers
 from earlyguess_core.fragmenter.fragments import prefixes
 from earlyguess_core.papers import corpora
-from earlyguess_core.runs.run import gold_columns
 
 from .common import one_core, report, seconds
 from .peers import pandas_rule_table, svm_pipeline

@@ -8,12 +8,11 @@ import numpy as np
 
 from .analysis.metrics import confusion, macro_scores
 from .base.arrays import Array
-from .base.inputs import as_labels, as_texts
+from .base.inputs import as_labels, as_texts, gold_columns
 from .errors import EarlyGuessError
 from .guesser.guesser import Guesser
 from .rules.rule import FULL, Rule
 from .rules.trace import UND, Trace
-from .runs.run import gold_columns
 from .training.train import train_with_run
 
 

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakSet
 
+from earlyguess_core.base.progress import Progress
 from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.guesser.guesser import Guesser, load
 from earlyguess_core.runs.run import read_run
-from earlyguess_core.scorer import Progress
 
 from .catalogue import Own, Results
 from .limits import limits

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from earlyguess_core.base.progress import Progress
 from earlyguess_core.errors import EarlyGuessError
-from earlyguess_core.scorer import Progress
 
 from .navigation import navigation
 

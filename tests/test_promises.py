@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import earlyguess_core as eg
+from earlyguess_core.base.inputs import gold_columns
 from earlyguess_core.rules.promises import limit_change, limit_loss
 from earlyguess_core.rules.thresholds import Costs
-from earlyguess_core.runs.run import gold_columns
 from helpers import made_up, shifted
 
 TEXTS, LABELS = made_up(1500, seed=7)

@@ -1,19 +1,11 @@
 """Type names and small helpers for ragged data: flat rows, plus offsets that split them."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-
-
-def kernel(function: _Function) -> _Function:
-    """Compile a loop. Kernels do not check bounds, so loaders must check what they index."""
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
 def offsets_of(lengths: ArrayLike) -> Array:

@@ -2,13 +2,14 @@
 
 import hashlib
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from ..errors import EarlyGuessError
+from .arrays import Array
 
 # Large enough for words to repeat, small enough to stay in the processor's cache.
 _BATCH_CHARACTERS = 600_000
@@ -79,3 +80,12 @@ def digest(texts: Iterable[str]) -> str:
     for text in texts:
         state.update(text.encode("utf-8", "surrogatepass") + b"\n")
     return state.hexdigest()
+
+
+def gold_columns(names: Sequence[str], labels: Sequence[str]) -> Array:
+    column = {label: index for index, label in enumerate(labels)}
+    if unknown := set(names) - column.keys():
+        raise EarlyGuessError(
+            f"The label {min(unknown)[:100]!r} is not one of the guesser's: {', '.join(labels)}."
+        )
+    return np.fromiter(map(column.__getitem__, names), np.int64, len(names))

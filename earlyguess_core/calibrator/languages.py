@@ -7,9 +7,9 @@ from itertools import chain, islice
 import numpy as np
 
 from ..base.arrays import Array, sample_texts
+from ..fitting.examples import Examples
 from ..fragmenter.cleaning import Cleaner
 from ..fragmenter.fragments import fragment
-from ..scorer import Examples
 
 _LISTED, _COMMON = 20_000, 300
 # A label's commonest words overlap its own language's by half or more, a neighbour's by a quarter.

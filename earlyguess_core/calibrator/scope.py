@@ -12,11 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Array, kernel, sample_texts
+from ..base.arrays import Array, sample_texts
+from ..base.kernels import kernel
+from ..fitting.examples import Examples
 from ..fitting.linear import Lookup, fit_spans, shuffled_epochs, word_scale
 from ..fragmenter.cleaning import Cleaner
 from ..fragmenter.fragments import Fragments, fragment
-from ..scorer import Examples
 from ..storage.parts import Parts
 from .languages import background
 

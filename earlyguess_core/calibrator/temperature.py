@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Array, kernel
+from ..base.arrays import Array
+from ..base.kernels import kernel
 from ..fitting.network import minimise
 from ..storage.parts import Parts
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from ..analysis import calibration, curves, overview, rule_tables, upper_bound
 from ..analysis.published import paper_min_words
+from ..base.progress import Progress
 from ..base.workers import Workers
 from ..errors import EarlyGuessError
 from ..guesser.guesser import load
@@ -14,7 +15,6 @@ from ..papers.rebuilding import train_recipe
 from ..rules.rule import Rule
 from ..runs import run as runs
 from ..runs.shipped import load_run
-from ..scorer import Progress
 from ..storage.files import check_free
 from .reading import labelled
 from .terminal import progress_bar, say, show

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..base.arrays import Array, kernel
+from ..base.arrays import Array
+from ..base.kernels import kernel
 from ..fragmenter.fragments import Fragments
 from ..fragmenter.ngrams import HASH_SEED, hash_step
 

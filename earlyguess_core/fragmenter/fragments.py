@@ -6,7 +6,8 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from ..base.arrays import Array, kernel, select
+from ..base.arrays import Array, select
+from ..base.kernels import kernel
 from .cleaning import (
     ASCII_LETTER,
     BUCKWALTER_SIGN,

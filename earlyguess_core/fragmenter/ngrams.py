@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Array, kernel
+from ..base.arrays import Array
+from ..base.kernels import kernel
 
 # A key's low three bits say what it is: 0 to 4 are character n-grams of size 1 to 5.
 LONGEST = 5

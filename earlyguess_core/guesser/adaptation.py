@@ -8,11 +8,11 @@ import numpy as np
 
 from ..base.arrays import Array, owners, sample_texts
 from ..base.inputs import as_texts
+from ..base.progress import Progress
 from ..errors import EarlyGuessWarning
 from ..fitting.splitting import identities, is_first
 from ..fragmenter.fragments import Fragments, fragment
 from ..fragmenter.ngrams import KIND_MASK, WORD, distinct
-from ..scorer import Progress
 from ..scorer.ngram.scorer import NgramScorer
 from ..scorer.ngram.table import NgramTable, Settings
 from .guesser import Guesser

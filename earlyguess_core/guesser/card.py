@@ -1,22 +1,14 @@
 """The model card: what a guesser learned from, how well it does, and what it promises."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
+from ..rules.thresholds import Level
 from ..rules.trace import UND
 from ..storage.parts import Parts
 
 MAX_LABELS = 250
 MAX_LABEL_LENGTH = 100
-
-
-class Level(NamedTuple):
-    """One setting of the learned rule, and what it cost on held-out text."""
-
-    threshold: float
-    mean_words: float
-    changed: float  # the share of answers that differ from the whole-text answer
-    lost: float  # the accuracy that it is expected to lose
 
 
 @dataclass(frozen=True)

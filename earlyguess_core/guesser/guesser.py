@@ -12,6 +12,7 @@ import numpy as np
 
 from ..base.arrays import Array
 from ..base.inputs import batches
+from ..base.progress import Progress, quiet
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
 from ..errors import EarlyGuessError
@@ -20,7 +21,7 @@ from ..fragmenter.fragments import Fragments, fragment
 from ..rules.rule import DEFAULT_RULE, Rule
 from ..rules.stopper import Stopper
 from ..rules.trace import UND, Trace
-from ..scorer import Progress, Scorer, quiet, scorer_class, scorer_name
+from ..scorer import Scorer, scorer_class, scorer_name
 from ..storage import container
 from ..storage.bundled import bundled, shipped_guessers
 from ..storage.files import PathLike

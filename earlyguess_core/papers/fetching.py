@@ -8,8 +8,8 @@ import urllib.request
 from pathlib import Path
 from urllib.parse import quote
 
+from ..base.progress import Progress, quiet
 from ..errors import EarlyGuessError
-from ..scorer import Progress, quiet
 from ..storage.files import PathLike, write_atomically
 from .corpora import data_folder, known
 

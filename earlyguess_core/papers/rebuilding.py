@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ..base.progress import Progress, quiet
 from ..runs.run import Run, evaluate, headline
 from ..runs.shipped import SPLITS, blended, member_logs, open_run, run_path
-from ..scorer import Progress, quiet
 from ..scorer.ensemble import fit_weights
 from ..storage.files import check_free
 from ..training.train import Trained, settle, train_with_run

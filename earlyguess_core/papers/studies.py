@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from ..analysis.metrics import confusion, macro_scores
+from ..base.progress import Progress
 from ..base.workers import Workers
 from ..errors import EarlyGuessError
 from ..guesser.guesser import load
-from ..scorer import Progress
 from ..scorer.presets import SVM_PRESETS
 from ..storage.files import check_free, write_atomically
 from ..surprise import DECISION_RULES, SurpriseDetector, by_decision_rule, five_way_scores

@@ -14,10 +14,9 @@ import numpy as np
 from scipy.special import betaincinv
 
 from ..base.arrays import Array
-from ..base.inputs import as_labels
+from ..base.inputs import as_labels, gold_columns
 from ..errors import EarlyGuessError
 from ..guesser.guesser import Guesser
-from ..runs.run import gold_columns
 from .rule import NEVER
 from .thresholds import Costs, bisect, score_range, with_stopper
 

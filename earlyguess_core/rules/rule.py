@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Array, kernel
+from ..base.arrays import Array
+from ..base.kernels import kernel
 from ..errors import EarlyGuessError
 from .trace import COUNT, LEADER, LOG_ODDS, SCOPE, STOP, Trace, confidence_of
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Array, kernel
+from ..base.arrays import Array
+from ..base.kernels import kernel
 from ..fitting import network
 from ..storage.parts import Parts
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Array, owners, sample_texts
-from ..guesser.card import Level
 from .rule import FULL, NEVER, Rule, Stops
 from .stopper import Stopper
 from .trace import Trace
@@ -17,6 +17,15 @@ DEFAULT_LOSS = 0.01
 _DEFAULT_EXTRA_ERRORS = 0.1
 _LEVELS = (12, 6, 2.5, 1, 0.4, 0.1)  # quick to careful, as multiples of the default's loss
 _STOPPER_WORDS = 80_000
+
+
+class Level(NamedTuple):
+    """One setting of the learned rule, and what it cost on held-out text."""
+
+    threshold: float
+    mean_words: float
+    changed: float  # the share of answers that differ from the whole-text answer
+    lost: float  # the accuracy that it is expected to lose
 
 
 class Costs:

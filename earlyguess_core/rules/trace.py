@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..base.arrays import Array, kernel, offsets_of, owners, running_sum, select
+from ..base.arrays import Array, offsets_of, owners, running_sum, select
+from ..base.kernels import kernel
 from ..calibrator.temperature import Calibrator
 from ..fitting import network
 from .stopper import INPUTS, Stopper, describe

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,8 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 
 from ..base.arrays import Array, offsets_of, owners, positions, sample_texts
-from ..base.inputs import as_labels, as_texts, batches, digest
+from ..base.inputs import as_labels, as_texts, batches, digest, gold_columns
+from ..base.progress import Progress, quiet
 from ..base.workers import Workers
 from ..calibrator.temperature import Calibrator
 from ..errors import EarlyGuessError
@@ -20,7 +21,6 @@ from ..guesser.card import read_labels, read_thresholds
 from ..rules.rule import DEFAULT_RULE, FULL, Rule
 from ..rules.stopper import Stopper
 from ..rules.trace import Trace
-from ..scorer import Progress, quiet
 from ..storage import container
 from ..storage.files import PathLike
 from ..storage.parts import Parts
@@ -168,15 +168,6 @@ def make_run(guesser: Guesser, trace: Trace, gold: Array) -> Run:
         "settings": card.settings,
     }
     return Run(as_stored(trace), gold, guesser.thresholds, provenance)
-
-
-def gold_columns(names: Sequence[str], labels: Sequence[str]) -> Array:
-    column = {label: index for index, label in enumerate(labels)}
-    if unknown := set(names) - column.keys():
-        raise EarlyGuessError(
-            f"The label {min(unknown)[:100]!r} is not one of the guesser's: {', '.join(labels)}."
-        )
-    return np.fromiter(map(column.__getitem__, names), np.int64, len(names))
 
 
 def evaluate(

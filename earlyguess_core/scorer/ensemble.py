@@ -7,13 +7,15 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from ..base.arrays import Array, offsets_of, owners, running_sum, select
+from ..base.progress import Progress
 from ..calibrator.temperature import Calibrator, cross_entropy, log_softmax
 from ..errors import EarlyGuessError
+from ..fitting.examples import Examples
 from ..fitting.network import minimise
 from ..fragmenter.cleaning import Cleaner, cleaner, punctuation_in
 from ..fragmenter.fragments import Fragments, fragment
 from ..storage.parts import Parts
-from . import Examples, Fitted, Progress, Scorer, read_settings, scorer_class, scorer_name
+from . import Fitted, Scorer, read_settings, scorer_class, scorer_name
 
 _MAX_MEMBERS = 8
 

@@ -8,8 +8,9 @@ import numpy as np
 import regex
 
 from ..base.arrays import Array, owners
-from ..base.inputs import as_labels, as_texts, digest
+from ..base.inputs import as_labels, as_texts, digest, gold_columns
 from ..errors import EarlyGuessError
+from ..fitting.examples import Examples
 from ..fitting.splitting import (
     firsts,
     group_numbers,
@@ -23,8 +24,6 @@ from ..fragmenter.cleaning import Cleaner, cleaner, punctuation_in
 from ..fragmenter.fragments import Fragments, fragment
 from ..guesser.card import MAX_LABEL_LENGTH, MAX_LABELS
 from ..rules.trace import UND
-from ..runs.run import gold_columns
-from ..scorer import Examples
 from .spelling import respell
 
 MAX_ROWS = 5_000_000

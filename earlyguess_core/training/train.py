@@ -10,6 +10,7 @@ import numpy as np
 
 from ..base.arrays import Array, owners, sample_texts
 from ..base.inputs import digest
+from ..base.progress import Progress, quiet
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
 from ..errors import EarlyGuessError, EarlyGuessWarning
@@ -20,7 +21,7 @@ from ..rules.stopper import Stopper
 from ..rules.thresholds import DEFAULT_LOSS, choose_thresholds, with_stopper
 from ..rules.trace import Trace
 from ..runs.run import Run, headline, make_run
-from ..scorer import Progress, quiet, scorer_class
+from ..scorer import scorer_class
 from .preparing import Labelled, prepare
 
 _CALIBRATION_CELLS = 800_000

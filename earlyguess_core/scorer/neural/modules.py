@@ -17,10 +17,11 @@ from torch import nn
 
 from ...base.arrays import Array
 from ...base.inputs import digest
+from ...base.progress import Progress
 from ...errors import EarlyGuessError
+from ...fitting.examples import Examples
 from ...storage.files import write_atomically
 from ...storage.parts import Parts
-from .. import Examples, Progress
 
 CHECKPOINT_SECONDS = 120.0
 _POOL = 50  # batches that are sorted by length together, so that little is padding

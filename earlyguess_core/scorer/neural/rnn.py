@@ -13,10 +13,12 @@ import torch
 from torch import nn
 
 from ...base.arrays import Array
+from ...base.progress import Progress
 from ...errors import EarlyGuessError
+from ...fitting.examples import Examples
 from ...fragmenter.fragments import Fragments
 from ...storage.parts import Parts, text_array
-from .. import Examples, Fitted, Progress, fit_and_score_dev, read_settings
+from .. import Fitted, fit_and_score_dev, read_settings
 from ..prefixes import score_prefixes
 from ..presets import LOWERCASE, RNN_PRESETS
 from . import modules

@@ -8,11 +8,12 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
+from ...base.progress import quiet
 from ...calibrator.temperature import log_softmax
 from ...errors import EarlyGuessError
+from ...fitting.examples import Examples
 from ...fragmenter.cleaning import cleaner
 from ...fragmenter.fragments import fragment
-from .. import Examples, quiet
 from ..ngram.scorer import NgramScorer
 from .modules import Lesson
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Array, kernel, owners, running_sum
+from ...base.arrays import Array, owners, running_sum
+from ...base.kernels import kernel
 from ...calibrator.temperature import LENGTHS, cross_entropy
 from ...fitting import network
 from ...storage.parts import Parts

@@ -11,12 +11,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ...base.arrays import Array, kernel, offsets_of, sample_texts, select
+from ...base.arrays import Array, offsets_of, sample_texts, select
+from ...base.kernels import kernel
+from ...base.progress import Progress
+from ...fitting.examples import Examples
 from ...fitting.linear import word_scale
 from ...fragmenter.fragments import Fragments
 from ...fragmenter.ngrams import KIND_MASK, find, pair_keys
 from ...storage.parts import Parts
-from .. import Examples, Fitted, Progress, read_settings
+from .. import Fitted, read_settings
 from .mixer import PAIR_INPUTS, WORD_INPUTS, Mixer, Opinions, mix
 from .table import UNIT, NgramTable, Settings
 

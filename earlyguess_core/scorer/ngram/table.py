@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ...base.arrays import Array, kernel
+from ...base.arrays import Array
+from ...base.kernels import kernel
 from ...errors import EarlyGuessError
 from ...fitting.linear import Lookup, count_texts, fit_spans, shuffled_epochs
 from ...fragmenter.fragments import Fragments

@@ -8,13 +8,16 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Array, kernel
+from ...base.arrays import Array
+from ...base.kernels import kernel
+from ...base.progress import Progress
 from ...errors import EarlyGuessError
+from ...fitting.examples import Examples
 from ...fragmenter.cleaning import cleaner
 from ...fragmenter.fragments import Fragments, fragment
 from ...fragmenter.ngrams import Index
 from ...storage.parts import Parts
-from .. import Examples, Fitted, Progress, fit_and_score_dev, read_settings
+from .. import Fitted, fit_and_score_dev, read_settings
 from ..presets import LOWERCASE, SVM_PRESETS
 from .features import KIND_MASK, LONGEST, OF_WORDS, count_matrix, extract
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ...base.inputs import as_labels, as_texts, digest
+from ...base.inputs import as_labels, as_texts, digest, gold_columns
+from ...base.progress import Progress, quiet
 from ...base.workers import Workers
 from ...errors import EarlyGuessError
 from ...fitting.splitting import deal, group_numbers
-from ...runs.run import gold_columns
-from ...scorer import Progress, quiet, read_settings, scorer_class
+from ...scorer import read_settings, scorer_class
 from ...scorer.presets import SVM_PRESETS
 from ...scorer.svm import scorer as svm
 from ...storage.files import PathLike, check_free, write_atomically

@@ -9,9 +9,11 @@ import numpy as np
 
 from ...analysis.metrics import confusion, macro_scores
 from ...base.arrays import Array, offsets_of, positions
+from ...base.progress import quiet
+from ...fitting.examples import Examples
 from ...fragmenter.cleaning import cleaner, punctuation_in
 from ...fragmenter.fragments import Fragments, fragment
-from ...scorer import Examples, quiet, read_settings, scorer_class
+from ...scorer import read_settings, scorer_class
 from ...scorer.presets import SVM_PRESETS
 from ...scorer.svm import scorer as svm
 from ...scorer.svm.features import count_matrix, extract
