@@ -15,6 +15,7 @@ test: lint $(VENV)/.browser
 lint: $(VENV)/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 models: $(VENV)/.run

@@ -1,21 +1,18 @@
 """``adapt``: self-training on a user's unlabelled text, most confident texts first."""
 
-import warnings
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from ..base.arrays import Array, owners, sample_texts
-from ..base.inputs import as_texts
 from ..base.progress import Progress
-from ..errors import EarlyGuessWarning
 from ..fitting.splitting import identities, is_first
 from ..fragmenter.fragments import Fragments, fragment
 from ..fragmenter.ngrams import KIND_MASK, WORD, distinct
 from ..scorer.ngram.scorer import NgramScorer
 from ..scorer.ngram.table import NgramTable, Settings
-from .guesser import Guesser
+from .card import Card
+from .reader import Reader
 
 MIN_TEXTS = 1000  # and up to five times that for a guesser that has read a great deal
 _MAX_WORDS = 1_000_000
@@ -26,36 +23,23 @@ _WEIGHT = 3  # the user's text is nearer to what comes next than the training te
 _SETTINGS = Settings(max_ngrams=300_000, epochs=2)
 
 
-class _Unsafe(Exception):
+class Unsafe(Exception):
     """Adapting to these texts could do harm."""
 
 
-def adapt(guesser: Guesser, texts: Iterable[str], progress: Progress) -> Guesser:
-    source = as_texts(texts)
-    try:
-        scorer, count = _adapted_scorer(guesser, source, progress)
-    except _Unsafe as reason:
-        warnings.warn(f"The guesser was left as it is: {reason}", EarlyGuessWarning, stacklevel=3)
-        return guesser
-    # Its old figures and promise were about another model.
-    data = {**guesser.card.data, "adapted_on_texts": count}
-    return replace(
-        guesser, scorer=scorer, card=replace(guesser.card, data=data, promise="", scores={})
-    )
-
-
-def _adapted_scorer(
-    guesser: Guesser, source: list[str], progress: Progress
+def adapted_scorer(
+    reader: Reader, card: Card, source: list[str], progress: Progress
 ) -> tuple[NgramScorer, int]:
-    scorer = guesser.scorer
+    """The scorer after learning from some texts, and how many of them it could use."""
+    scorer = reader.scorer
     if not isinstance(scorer, NgramScorer):
-        raise _Unsafe("only the n-gram scorer can adapt.")
-    original, fragments = scorer.table, _usable(guesser, source)
+        raise Unsafe("only the n-gram scorer can adapt.")
+    original, fragments = scorer.table, _usable(reader, card, source)
     last = fragments.offsets[1:] - 1
     scores = scorer.score(fragments)[0][last]
-    _check_mix(guesser, scores.argmax(axis=1))
+    _check_mix(reader, card, scores.argmax(axis=1))
     _check_novelty(original, fragments)
-    at_first = np.bincount(scores.argmax(axis=1), minlength=len(guesser.labels))
+    at_first = np.bincount(scores.argmax(axis=1), minlength=len(reader.labels))
     for step in range(_ROUNDS):
         progress("Adapting", (step / _ROUNDS) ** 2)
         labels = scores.argmax(axis=1)
@@ -70,23 +54,23 @@ def _adapted_scorer(
         )
         scores = scorer.score(fragments)[0][last]
     if _shift(scores.argmax(axis=1), at_first / at_first.sum()) > _MAX_SHIFT:
-        raise _Unsafe("learning from these texts drew too many of them to one label.")
+        raise Unsafe("learning from these texts drew too many of them to one label.")
     progress("Adapting", 1)
     return scorer, len(fragments)
 
 
-def _usable(guesser: Guesser, source: list[str]) -> Fragments:
+def _usable(reader: Reader, card: Card, source: list[str]) -> Fragments:
     """The different texts that are in scope; a seeded sample of them, if they are very many."""
     lengths = np.array([text.count(" ") + 1 for text in source], np.int64)
     sample = [source[text] for text in sample_texts(lengths, _MAX_WORDS, seed=0)]
-    fragments = fragment(sample, guesser.cleaner)
+    fragments = fragment(sample, reader.cleaner)
     fragments = fragments.take(np.flatnonzero(np.diff(fragments.offsets)))
-    in_scope = guesser.scope.score(fragments)[0][fragments.offsets[1:] - 1] >= 0
+    in_scope = reader.scope.score(fragments)[0][fragments.offsets[1:] - 1] >= 0
     usable = np.flatnonzero(in_scope & is_first(identities(fragments)))
-    learned = guesser.card.data.get("texts")
+    learned = card.data.get("texts")
     needed = max(MIN_TEXTS, min(learned // 20, 5 * MIN_TEXTS) if isinstance(learned, int) else 0)
     if len(usable) < needed:
-        raise _Unsafe(
+        raise Unsafe(
             f"adapting needs at least {needed:,} different texts in the guesser's language, and "
             f"there are {len(usable):,}. With fewer it mostly learns its own mistakes."
         )
@@ -99,13 +83,13 @@ def _shift(answers: Array, shares: Array) -> float:
     )
 
 
-def _check_mix(guesser: Guesser, answers: Array) -> None:
-    usual = np.resize(guesser.card.answer_shares, len(guesser.labels))
+def _check_mix(reader: Reader, card: Card, answers: Array) -> None:
+    usual = np.resize(card.answer_shares, len(reader.labels))
     if _shift(answers, usual) > _MAX_SHIFT:
         shares = np.bincount(answers, minlength=len(usual)) / len(answers)
         label = int(np.argmax(shares - usual))
-        raise _Unsafe(
-            f"{shares[label]:.0%} of these texts look like {guesser.labels[label]}, against "
+        raise Unsafe(
+            f"{shares[label]:.0%} of these texts look like {reader.labels[label]}, against "
             f"{usual[label]:.0%} of the text that it knows. In so lopsided a mix, the rarer labels "
             "would be learned from its mistakes."
         )
@@ -124,7 +108,7 @@ def _check_novelty(table: NgramTable, fragments: Fragments) -> None:
     noise = np.sqrt(expected * (1 + expected / (before + 1)))
     excess = (here - expected)[here > expected + 4 * noise + 1].sum()
     if excess < _MIN_NOVELTY * here.sum():
-        raise _Unsafe(
+        raise Unsafe(
             "these texts use the same words as those that it learned from, so it has only its own "
             "mistakes to learn."
         )

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -11,22 +12,24 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 
 from ..base.arrays import Array
-from ..base.inputs import batches
+from ..base.inputs import as_texts
 from ..base.progress import Progress, quiet
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
-from ..errors import EarlyGuessError
+from ..errors import EarlyGuessError, EarlyGuessWarning
 from ..fragmenter.cleaning import Cleaner
-from ..fragmenter.fragments import Fragments, fragment
+from ..rules import promises
 from ..rules.rule import DEFAULT_RULE, Rule
 from ..rules.stopper import Stopper
-from ..rules.trace import UND, Trace
-from ..scorer import Scorer, scorer_class, scorer_name
+from ..rules.trace import UND
+from ..scorer import scorer_class, scorer_name
 from ..storage import container
 from ..storage.bundled import bundled, shipped_guessers
 from ..storage.files import PathLike
 from ..storage.parts import Parts
+from . import adaptation
 from .card import Card, read_labels, read_thresholds
+from .reader import Reader
 from .stream import Guess, Stream
 
 if TYPE_CHECKING:
@@ -34,18 +37,12 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Guesser:
+class Guesser(Reader):
     """Names a text's dialect from as few words as it can.
 
     Get one from ``load`` or ``train``. It never changes, so threads can share it.
     """
 
-    labels: tuple[str, ...]
-    cleaner: Cleaner
-    scorer: Scorer
-    scope: Scope
-    calibrator: Calibrator
-    stopper: Stopper
     thresholds: dict[str, float]  # what the rules "learned" and "confidence" stand for
     card: Card = field(default_factory=Card)
 
@@ -60,24 +57,6 @@ class Guesser:
 
     def rule(self, name: str = DEFAULT_RULE, min_words: int = 1) -> Rule:
         return _parse(str(name), min_words, *self.thresholds.items())
-
-    def advance(self, fragments: Fragments, state: Any = (None, None)) -> tuple[Trace, Any]:
-        """The trace of some texts. Pass the state back, with one text, to continue it."""
-        scores, scorer_state = self.scorer.score(fragments, state[0])
-        scope, scope_state = self.scope.score(fragments, state[1])
-        columns = {"evidence": fragments.evidence, "scope": scope}
-        trace = Trace(
-            self.labels, scores, fragments.offsets, columns, self.calibrator, self.stopper
-        )
-        return trace, (scorer_state, scope_state)
-
-    def traces(self, texts: Iterable[str]) -> Iterator[Trace]:
-        """A trace for each batch of texts, so that memory does not grow with their number."""
-        return (self.advance(fragment(batch, self.cleaner))[0] for batch in batches(texts))
-
-    def trace(self, texts: Iterable[str]) -> Trace:
-        """What the guesser thought after each word of each text."""
-        return Trace.join(list(self.traces(texts)))
 
     def guess(
         self, texts: Iterable[str], *, rule: str = DEFAULT_RULE, min_words: int = 1
@@ -124,18 +103,34 @@ class Guesser:
 
         Do not pass texts that the guesser trained or adapted on: it is too sure of those.
         """
-        from ..rules.promises import calibrate
-
-        return calibrate(self, texts, max_change, mean_words, labels, max_loss)
+        threshold, promise, costs = promises.meet_goal(
+            self.trace(texts), max_change, mean_words, labels, max_loss
+        )
+        marks = sorted({threshold, *(level.threshold for level in self.card.levels)})
+        scores = {k: v for k, v in self.card.scores.items() if "early" not in k}
+        card = replace(
+            self.card, promise=promise, scores=scores, levels=tuple(map(costs.level, marks))
+        )
+        thresholds = {**self.thresholds, "learned": threshold}
+        return replace(self, stopper=costs.trace.stopper, thresholds=thresholds, card=card)
 
     def adapt(self, texts: Iterable[str], *, progress: Progress = quiet) -> Guesser:
         """A guesser that has also learned from these unlabelled texts.
 
         Where that could do harm, this warns with the reason and returns the guesser as it is.
         """
-        from .adaptation import adapt
-
-        return adapt(self, texts, progress)
+        try:
+            scorer, count = adaptation.adapted_scorer(self, self.card, as_texts(texts), progress)
+        except adaptation.Unsafe as reason:
+            warnings.warn(
+                f"The guesser was left as it is: {reason}", EarlyGuessWarning, stacklevel=2
+            )
+            return self
+        # Its old figures and promise were about another model.
+        data = {**self.card.data, "adapted_on_texts": count}
+        return replace(
+            self, scorer=scorer, card=replace(self.card, data=data, promise="", scores={})
+        )
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write a folder, or a zip if the name ends in ``.zip``."""

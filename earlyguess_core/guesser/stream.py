@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,7 @@ from ..errors import EarlyGuessError
 from ..fragmenter.fragments import fragment
 from ..rules.rule import Rule
 from ..rules.trace import COUNT, UND, confidence_of
-
-if TYPE_CHECKING:
-    from .guesser import Guesser
+from .reader import Reader
 
 _NO_ROWS = np.empty((5, 0))
 
@@ -30,8 +28,8 @@ class Guess(NamedTuple):
 class Stream:
     """One speaker's text so far. It keeps sums and the last two rows, not the words."""
 
-    def __init__(self, guesser: Guesser, rule: Rule) -> None:
-        self._guesser = guesser
+    def __init__(self, reader: Reader, rule: Rule) -> None:
+        self._reader = reader
         self._rule = rule
         self._state: Any = (None, None)
         self._recent = _NO_ROWS  # no rule looks at more than two rows before a new one
@@ -50,15 +48,15 @@ class Stream:
         if last.decided:
             self._guess = last._replace(words_total=last.words_total + len(words.split()))
             return self._guess
-        guesser, kept = self._guesser, self._recent.shape[1]
-        trace, self._state = guesser.advance(fragment([words], guesser.cleaner), self._state)
+        reader, kept = self._reader, self._recent.shape[1]
+        trace, self._state = reader.advance(fragment([words], reader.cleaner), self._state)
         signals = trace.summarise(int(self._recent[COUNT, -1]) if kept else 0)[0]
         if kept:
             signals = np.concatenate((self._recent, signals), axis=1)
         stops = self._rule.apply(signals, np.array((0, signals.shape[1])))
         label, fired = stops.label.item(), stops.fired.item()
         self._guess = Guess(
-            guesser.labels[label] if label >= 0 else UND,
+            reader.labels[label] if label >= 0 else UND,
             float(confidence_of(stops.log_odds.item())) if label >= 0 else None,
             fired,
             last.words_total + stops.words_read.item() - kept,

@@ -6,19 +6,17 @@ stop before the first whose exact binomial bound breaks the limit.
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import betaincinv
 
 from ..base.arrays import Array
 from ..base.inputs import as_labels, gold_columns
 from ..errors import EarlyGuessError
-from ..guesser.guesser import Guesser
 from .rule import NEVER
 from .thresholds import Costs, bisect, score_range, with_stopper
+from .trace import Trace
 
 RISK = 0.05
 _TEXTS_TO_REFIT = 1000
@@ -26,19 +24,23 @@ _TEXTS_TO_REFIT = 1000
 _THRESHOLDS = np.arange(30, -5, -0.04).round(2)
 
 
-def calibrate(
-    guesser: Guesser,
-    texts: Iterable[str],
+class Promised(NamedTuple):
+    threshold: float
+    promise: str  # in the user's terms
+    costs: Costs  # its trace has the stopper that the threshold is for
+
+
+def meet_goal(
+    trace: Trace,
     max_change: float | None,
     mean_words: float | None,
     labels: Iterable[Any] | None,
     max_loss: float | None,
-) -> Guesser:
+) -> Promised:
     if [max_change, mean_words, max_loss].count(None) != 2:
         raise EarlyGuessError("Give exactly one goal: max_change, mean_words or max_loss.")
     if (labels is None) != (max_loss is None):
         raise EarlyGuessError("max_loss needs labels, and the other goals take none.")
-    trace = guesser.trace(texts)
     costs = Costs(trace)
     where = f"on text like the {len(costs.texts):,} texts that it was calibrated on"
     if max_change is not None:
@@ -54,19 +56,13 @@ def calibrate(
         promise = f"It reads at most {mean_words:g} words on average, {where}."
     else:
         assert labels is not None and max_loss is not None
-        gold = gold_columns(as_labels(labels, len(trace)), guesser.labels)
+        gold = gold_columns(as_labels(labels, len(trace)), trace.labels)
         threshold = limit_loss(costs, gold[costs.texts], max_loss)
         promise = (
             f"With 95% confidence, stopping early loses at most {max_loss * 100:g} points of "
             f"accuracy, {where}."
         )
-    marks = sorted({threshold, *(level.threshold for level in guesser.card.levels)})
-    scores = {k: v for k, v in guesser.card.scores.items() if "early" not in k}
-    card = replace(
-        guesser.card, promise=promise, scores=scores, levels=tuple(map(costs.level, marks))
-    )
-    thresholds = {**guesser.thresholds, "learned": threshold}
-    return replace(guesser, stopper=costs.trace.stopper, thresholds=thresholds, card=card)
+    return Promised(threshold, promise, costs)
 
 
 def limit_change(costs: Costs, limit: float) -> float:
@@ -115,6 +111,8 @@ def _check_enough(costs: Costs, name: str, limit: float, risk: float) -> None:
 
 def _upper_bound(events: Array, risk: float) -> float:
     """Clopper-Pearson: a rate above this would show so few events with probability ``risk``."""
+    from scipy.special import betaincinv
+
     seen = np.count_nonzero(events)
     return float(betaincinv(seen + 1, len(events) - seen, 1 - risk)) if seen < len(events) else 1.0
 

@@ -18,6 +18,7 @@ from ..base.workers import Workers
 from ..calibrator.temperature import Calibrator
 from ..errors import EarlyGuessError
 from ..guesser.card import read_labels, read_thresholds
+from ..guesser.guesser import Guesser
 from ..rules.rule import DEFAULT_RULE, FULL, Rule
 from ..rules.stopper import Stopper
 from ..rules.trace import Trace
@@ -27,8 +28,6 @@ from ..storage.parts import Parts
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from ..guesser.guesser import Guesser
 
 HELD_OUT = "held-out.run.zip"  # the run that `earlyguess train` leaves in a guesser's folder
 _TEXTS_A_STEP = 1000  # so that progress shows with a slow scorer

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..calibrator.temperature import log_softmax
 from ..errors import EarlyGuessError
-from ..papers.recipes import ENSEMBLES
 from ..scorer.ensemble import blend
 from ..storage.bundled import bundled
 from ..storage.files import PathLike
@@ -54,7 +53,9 @@ def open_run(corpus: str, name: str, split: str, models: Path | None = None) -> 
     if name != "ensemble":
         return run
     # Its file holds everything but the scores, which are zeros and take no room.
-    members = [open_run(corpus, member, split, models) for member in ENSEMBLES[corpus]]
+    members = [
+        open_run(corpus, member, split, models) for member in run.provenance["settings"]["members"]
+    ]
     if [member.fingerprint for member in members] != run.provenance["members"]:
         raise EarlyGuessError(
             f"The members of this ensemble have changed. Run: {rebuild_command(corpus, name)}"

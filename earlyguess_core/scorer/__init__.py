@@ -1,17 +1,14 @@
 """Step 2: scorers give each prefix of a text one raw score per label."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields
 from importlib import import_module
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
-
-import numpy as np
 
 from ..base.arrays import Array
 from ..base.progress import Progress
 from ..errors import EarlyGuessError, needs_extra
 from ..fitting.examples import Examples
-from ..fitting.splitting import FOLDS, deal, identities
 from ..fragmenter.fragments import Fragments
 from ..storage.parts import Parts
 
