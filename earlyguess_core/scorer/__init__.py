@@ -5,6 +5,8 @@ from dataclasses import fields
 from importlib import import_module
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
+import numpy as np
+
 from ..base.arrays import Array
 from ..base.progress import Progress
 from ..errors import EarlyGuessError, needs_extra
