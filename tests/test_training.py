@@ -71,8 +71,8 @@ def test_bad_labels(labels, cause):
         ({"settings": {"epoch": 3}}, "Unknown setting"),
         ({"settings": {"epochs": "many"}}, "needs a value like"),
         ({"scorer": "svm", "settings": {"preset": "xx"}}, "Unknown preset"),
-        ({"dev": (TEXTS, LABELS)}, "must not be training texts"),
-        ({"groups": LABELS}, "two groups"),
+        ({"dev": (TEXTS, LABELS)}, "every dev text is also a training text"),
+        ({"groups": LABELS}, "only one speaker"),
     ],
 )
 def test_bad_options(options, cause):

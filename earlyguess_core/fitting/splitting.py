@@ -1,18 +1,75 @@
 """Which texts are held out, so that no duplicate or speaker is on both sides of a split."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Array
+from ..base.arrays import Array, owners
 from ..base.kernels import kernel
 from ..fragmenter.fragments import Fragments
 from ..fragmenter.ngrams import HASH_SEED, hash_step
 
 FOLDS = 5
 # Above this many words times labels, one held-out fold is enough, and this many texts are in it.
+# Both are round numbers that bound the time of training; neither was tuned for accuracy.
 _CROSS_FIT_CELLS = 2_000_000
 _HELD_OUT_TEXTS = 15_000
+
+
+class Split(NamedTuple):
+    """A value for each text. ``Examples`` says what they mean."""
+
+    folds: Array
+    weights: Array
+    unscored: Array
+    is_dev: Array
+
+    def with_copies(self) -> "Split":
+        """For the texts and then a respelled copy of each, which counts half and is not scored."""
+        return Split(
+            folds=np.tile(self.folds, 2),
+            weights=np.append(2 * self.weights, self.weights),
+            unscored=np.append(self.unscored, np.ones_like(self.unscored)),
+            is_dev=np.tile(self.is_dev, 2),
+        )
+
+
+def split(
+    bare: Fragments,
+    gold: Array,
+    is_given_dev: Array,
+    groups: Array | None,
+    seed: int,
+    *,
+    folds: int | None = None,
+    dev_weight: int = 1,
+) -> Split:
+    """The one split of training and of searches. Texts that are alike in ``bare`` are one text."""
+    identity = identities(bare)
+    fold_of = np.full(len(gold), -1)
+    weights = is_first(identity * (gold.max() + 1) + gold).astype(np.int64)
+    has_dev = is_given_dev.any()
+    if groups is not None or not has_dev:
+        own = np.flatnonzero((evidence_counts(bare) > 0) & ~is_given_dev)
+        together = (identity if groups is None else groups)[own]
+        if folds is None:
+            fold_of[own] = _hold_out(gold[own], together, len(bare.word_ids), seed)
+        else:
+            fold_of[own] = deal(gold[own], together, folds, seed)
+    is_dev = is_given_dev if has_dev else fold_of == 0
+    if has_dev:
+        # Dev text that counts for more changes the model, so its figures must come from models
+        # that learned the rest of it.
+        blocks = in_blocks(gold[is_dev])[firsts(identity[is_dev])] if dev_weight > 1 else 0
+        fold_of[is_dev] = fold_of.max() + 1 + blocks
+        weights[is_dev] *= dev_weight
+    return Split(fold_of, weights, (weights == 0) | _is_leaked(identity, fold_of), is_dev)
+
+
+def evidence_counts(fragments: Fragments) -> Array:
+    """How many words of evidence each text has."""
+    return np.bincount(owners(fragments.offsets)[fragments.evidence], minlength=len(fragments))
 
 
 def identities(fragments: Fragments) -> Array:
@@ -52,7 +109,7 @@ def deal(gold: Array, groups: Array, folds: int, seed: int) -> Array:
     return fold_of[groups]
 
 
-def hold_out(gold: Array, groups: Array, words: int, seed: int) -> Array:
+def _hold_out(gold: Array, groups: Array, words: int, seed: int) -> Array:
     """Each text's fold. Fold 0 is a seeded fifth, or less of a very large set."""
     if words * (gold.max() + 1) <= _CROSS_FIT_CELLS:
         return deal(gold, groups, FOLDS, seed)
@@ -71,7 +128,7 @@ def in_blocks(gold: Array) -> Array:
     return folds
 
 
-def is_leaked(identity: Array, folds: Array) -> Array:
+def _is_leaked(identity: Array, folds: Array) -> Array:
     """True for a text that also stands in another fold."""
     low, high = np.full(identity.max() + 1, folds.max()), np.full(identity.max() + 1, -1)
     np.minimum.at(low, identity, folds)

@@ -44,7 +44,7 @@ def train_recipe(
     if dev is None:
         file = "its dev file only" if corpus == "ili" else "train"
         trained_on = f"four fifths of {file}"
-        data["trained_on"] = file if data["trained_on"] == "train + dev" else trained_on
+        data["trained_on"] = file if data["trained_on"] == "all its texts" else trained_on
     card = replace(
         guesser.card, title=about.title, label_names=about.label_names, data=data, notes=()
     )

@@ -7,26 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import regex
 
-from ..base.arrays import Array, owners
+from ..base.arrays import Array
 from ..base.inputs import as_labels, as_texts, digest, gold_columns
 from ..errors import EarlyGuessError
 from ..fitting.examples import Examples
-from ..fitting.splitting import (
-    firsts,
-    group_numbers,
-    hold_out,
-    identities,
-    in_blocks,
-    is_first,
-    is_leaked,
-)
+from ..fitting.splitting import evidence_counts, group_numbers, split
 from ..fragmenter.cleaning import Cleaner, cleaner, punctuation_in
-from ..fragmenter.fragments import Fragments, fragment
+from ..fragmenter.fragments import fragment
 from ..guesser.card import MAX_LABEL_LENGTH, MAX_LABELS
 from ..rules.trace import UND
 from .spelling import respell
 
 MAX_ROWS = 5_000_000
+# Rules of thumb: on 300 texts, an accuracy is known to about five points either way.
 _ENOUGH_TEXTS, _ENOUGH_PER_LABEL = 300, 30
 _SPACELESS = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{8}"
@@ -43,6 +36,16 @@ class Prepared(NamedTuple):
     notes: list[str]  # for the user
 
 
+class _Corpus(NamedTuple):
+    """The training texts, then any dev texts."""
+
+    texts: list[str]
+    names: list[str]  # each text's label
+    labels: tuple[str, ...]
+    is_given_dev: Array
+    groups: Array | None  # of the training texts
+
+
 def prepare(
     texts: Iterable[str],
     labels: Iterable[Any],
@@ -50,10 +53,47 @@ def prepare(
     dev: Labelled | None,
     groups: Iterable[Any] | None,
     profile: str,
-    spelling: str | None,
-    dev_weight: int,
     seed: int,
+    spelling: str | None = None,
+    dev_weight: int = 1,
+    folds: int | None = None,
 ) -> Prepared:
+    """Check, split and clean. A search names its ``folds``; training lets the size decide."""
+    corpus = _read(texts, labels, dev, groups)
+    gold = gold_columns(corpus.names, corpus.labels)
+    # Judged by letters alone, so that every scorer and profile holds out the same texts.
+    bare = fragment(corpus.texts, cleaner("typed"))
+    has_words = evidence_counts(bare) > 0
+    notes = _notes(corpus.texts, gold[has_words], corpus.labels)
+    parts = split(
+        bare, gold, corpus.is_given_dev, corpus.groups, seed, folds=folds, dev_weight=dev_weight
+    )
+    notes += _check_held_out(corpus, gold[parts.is_dev & ~parts.unscored & has_words])
+
+    copies = respell(corpus.texts, corpus.names, spelling, seed) if spelling else []
+    if copies:
+        parts, gold, has_words = parts.with_copies(), np.tile(gold, 2), np.tile(has_words, 2)
+    clean = cleaner(profile, punctuation_in(corpus.texts, profile))
+    examples = Examples(
+        fragments=fragment(corpus.texts + copies, clean),
+        gold=gold,
+        label_count=len(corpus.labels),
+        **parts._asdict(),
+        dev_was_given=dev is not None,
+        profile=profile,
+        seed=seed,
+    )
+    data = {
+        "texts": len(corpus.texts),
+        "sha256": digest(corpus.texts),
+        "held_out": "dev" if dev is not None else "texts" if groups is None else "groups",
+    }
+    return Prepared(examples.take(has_words), corpus.labels, clean, data, notes)
+
+
+def _read(
+    texts: Iterable[str], labels: Iterable[Any], dev: Labelled | None, groups: Iterable[Any] | None
+) -> _Corpus:
     source = as_texts(texts)
     names = as_labels(labels, len(source))
     classes, training = check_labels(names), len(source)
@@ -64,50 +104,10 @@ def prepare(
             raise EarlyGuessError("dev must be a pair: (texts, labels).")
         source += as_texts(dev[0])
         names += as_labels(dev[1], len(source) - training, "dev labels")
-    data = {"texts": len(source), "sha256": digest(source)}
-    count, copies = len(source), respell(source, names, spelling, seed) if spelling else []
-    clean = cleaner(profile, punctuation_in(source, profile))
-    fragments = fragment(source + copies, clean)
-    # Judged by letters alone, so that every scorer and profile holds out the same texts.
-    bare = fragment(source, cleaner("typed"))
-    gold, identity = gold_columns(names, classes), identities(bare)
-    has_words = np.bincount(owners(bare.offsets), bare.evidence, count) > 0
-    usable = np.flatnonzero(has_words)
-    notes = _notes(fragments, gold[usable], classes, count - len(usable))
-
-    folds, weights = np.full(count, -1), is_first(identity * len(classes) + gold).astype(np.int64)
-    if dev is None or groups is not None:
-        together, own = identity, usable[usable < training]
-        if groups is not None:
-            together = group_numbers(as_labels(groups, training, "groups"))
-        folds[own] = hold_out(gold[own], together[own], len(bare.word_ids), seed)
-    is_dev = folds == 0
-    if dev is not None:
-        is_dev = np.arange(count) >= training
-        # Dev text that counts for more changes the model, so its figures must come from models
-        # that learned the rest of it.
-        blocks = in_blocks(gold[is_dev])[firsts(identity[is_dev])] if dev_weight > 1 else 0
-        folds[is_dev] = folds.max() + 1 + blocks
-        weights[is_dev] *= dev_weight
-    unscored = (weights == 0) | is_leaked(identity, folds)
-    notes += _check_held_out(gold[is_dev & ~unscored & has_words], classes)
-
-    def with_copies(column: Array) -> Array:
-        return np.resize(column, len(fragments))
-
-    examples = Examples(
-        fragments,
-        with_copies(gold),
-        len(classes),
-        with_copies(folds),
-        np.append(2 * weights, weights) if copies else weights,  # a copy counts half
-        np.append(unscored, np.ones(len(copies), bool)),
-        with_copies(is_dev),
-        dev is not None,
-        profile,
-        seed,
-    )
-    return Prepared(examples.take(with_copies(has_words)), classes, clean, data, notes)
+        if len(source) == training:
+            raise EarlyGuessError("dev has no texts.")
+    numbers = None if groups is None else group_numbers(as_labels(groups, training, "groups"))
+    return _Corpus(source, names, classes, np.arange(len(source)) >= training, numbers)
 
 
 def check_labels(names: list[str]) -> tuple[str, ...]:
@@ -134,7 +134,9 @@ def check_labels(names: list[str]) -> tuple[str, ...]:
     return classes
 
 
-def _notes(fragments: Fragments, gold: Array, classes: tuple[str, ...], empty: int) -> list[str]:
+def _notes(texts: list[str], gold: Array, classes: tuple[str, ...]) -> list[str]:
+    """``gold`` is of the texts that have a word."""
+    empty = len(texts) - len(gold)
     sizes = np.bincount(gold, minlength=len(classes))
     if not sizes.all():
         raise EarlyGuessError(f"No text with the label {classes[sizes.argmin()]!r} has a word.")
@@ -148,7 +150,7 @@ def _notes(fragments: Fragments, gold: Array, classes: tuple[str, ...], empty: i
         notes.append(
             f"Fewer than {_ENOUGH_PER_LABEL} texts are too few to trust a label: {_some(rare)}."
         )
-    sample = fragments.source[:: max(len(fragments) // 500, 1)]
+    sample = texts[:: max(len(texts) // 500, 1)]
     if np.mean([bool(_SPACELESS.search(text[:1000])) for text in sample]) > 0.3:
         notes.append(
             "Much of this text is written without spaces. EarlyGuess reads word by word, so it "
@@ -158,17 +160,34 @@ def _notes(fragments: Fragments, gold: Array, classes: tuple[str, ...], empty: i
     return notes
 
 
-def _check_held_out(gold: Array, classes: tuple[str, ...]) -> list[str]:
+def _check_held_out(corpus: _Corpus, gold: Array) -> list[str]:
+    """``gold`` is of the texts that are held out and scored."""
     if not len(gold):
-        raise EarlyGuessError(
-            "There is too little to hold anything out. Each label needs at least two different "
-            "texts (from two groups, if there are groups), and dev texts must not be training "
-            "texts."
-        )
-    missing = [repr(name) for column, name in enumerate(classes) if column not in gold]
+        raise EarlyGuessError(_why_nothing_is_held_out(corpus))
+    missing = [repr(name) for column, name in enumerate(corpus.labels) if column not in gold]
     if not missing:
         return []
     return [f"No text could be held out for {_some(missing)}, so the figures leave that out."]
+
+
+def _why_nothing_is_held_out(corpus: _Corpus) -> str:
+    if corpus.is_given_dev.any():
+        return (
+            "There is too little to hold anything out: every dev text is also a training text, "
+            "or has no word. Give other texts as dev, or none."
+        )
+    if corpus.groups is not None:
+        pairs = set(zip(corpus.names, corpus.groups.tolist(), strict=True))
+        if len(pairs) == len(corpus.labels):
+            return (
+                "Each label has only one speaker (group), so no speaker can be held out. Add a "
+                "second speaker for each label, or train without the speakers: the figures then "
+                "hold only for these same people."
+            )
+    return (
+        "There is too little to hold anything out. Each label needs at least two different "
+        "texts, from two speakers (groups) if those are given."
+    )
 
 
 def _some(names: list[str]) -> str:

@@ -14,6 +14,8 @@ from ..base.progress import Progress, quiet
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
 from ..errors import EarlyGuessError, EarlyGuessWarning
+from ..fitting.examples import Examples
+from ..fragmenter.fragments import Fragments
 from ..guesser.card import Card
 from ..guesser.guesser import Guesser
 from ..rules.rule import FULL
@@ -21,15 +23,15 @@ from ..rules.stopper import Stopper
 from ..rules.thresholds import DEFAULT_LOSS, choose_thresholds, with_stopper
 from ..rules.trace import Trace
 from ..runs.run import Run, headline, make_run
-from ..scorer import scorer_class
+from ..scorer import Fitted, scorer_class
 from .preparing import Labelled, prepare
 
-_CALIBRATION_CELLS = 800_000
+_CALIBRATION_CELLS = 800_000  # words times labels; it bounds the time that two numbers take to fit
 
 
 class Trained(NamedTuple):
     guesser: Guesser
-    run: Run  # of the dev texts, each scored by a model that did not train on it
+    run: Run  # of the held-out texts, each scored by a model that did not count its words
     texts: list[str]  # those texts, which the run itself does not hold
 
 
@@ -66,6 +68,52 @@ def train_with_run(
     ``settings`` go to the scorer. docs/training.md describes the rest.
     """
     kind = scorer_class(scorer)
+    _check_options(calibration, seed, dev_weight, default_loss)
+    progress("Reading the texts", 0)
+    choices: dict[str, Any] = {
+        "profile": profile or kind.profile,
+        "spelling": spelling,
+        "dev_weight": int(dev_weight),
+        "seed": int(seed),
+    }
+    prepared = prepare(texts, labels, dev=dev, groups=groups, **choices)
+    examples = prepared.examples
+    fitted = kind.fit(
+        examples, settings or {}, lambda step, done: progress(step, 0.05 + 0.75 * done)
+    )
+    progress("Learning what is none of these", 0.8)
+    scope = Scope.fit(examples, prepared.cleaner) if none_of_these else Scope.of_letters(examples)
+
+    progress("Learning when to stop", 0.9)
+    held, gold = examples.fragments.take(fitted.held_out), examples.gold[fitted.held_out]
+    trace = _raw_trace(prepared.labels, held, fitted.scores, scope)
+    trace, thresholds, card = settle(
+        trace, gold, by_length=calibration == "length", loss=default_loss, seed=seed
+    )
+    used = {"scorer": scorer, **fitted.settings, **choices}
+    card = replace(
+        card,
+        name=name,
+        data={**prepared.data, "trained_on": _trained_on(examples, fitted)},
+        settings={**used, "calibration": calibration, "default_loss": default_loss},
+        notes=tuple(prepared.notes),
+    )
+    guesser = Guesser(
+        labels=prepared.labels,
+        cleaner=prepared.cleaner,
+        scorer=fitted.scorer,
+        scope=scope,
+        calibrator=trace.calibrator,
+        stopper=trace.stopper,
+        thresholds=thresholds,
+        card=card,
+    )
+    trained = _with_figures(guesser, examples, fitted.held_out, trace)
+    progress("Done", 1)
+    return trained
+
+
+def _check_options(calibration: str, seed: int, dev_weight: int, default_loss: float) -> None:
     if calibration not in ("length", "temperature"):
         raise EarlyGuessError(f"calibration is 'length' or 'temperature', not {calibration!r}.")
     if not isinstance(seed, Integral) or not 0 <= seed < 2**32:
@@ -74,64 +122,38 @@ def train_with_run(
         raise EarlyGuessError(f"dev_weight is a whole number from 1 to 100, not {dev_weight!r}.")
     if not 0 < default_loss < 1:
         raise EarlyGuessError(f"default_loss is a share such as 0.01, not {default_loss!r}.")
-    progress("Reading the texts", 0)
-    choices: dict[str, Any] = {
-        "profile": profile or kind.profile,
-        "spelling": spelling,
-        "dev_weight": int(dev_weight),
-        "seed": int(seed),
-    }
-    examples, classes, cleaner, data, notes = prepare(
-        texts, labels, dev=dev, groups=groups, **choices
-    )
-    fitted = kind.fit(
-        examples, settings or {}, lambda step, done: progress(step, 0.05 + 0.75 * done)
-    )
-    progress("Learning what is none of these", 0.8)
-    scope = Scope.fit(examples, cleaner) if none_of_these else Scope.of_letters(examples)
 
-    progress("Learning when to stop", 0.9)
-    held, gold = examples.fragments.take(fitted.held_out), examples.gold[fitted.held_out]
-    columns = {"evidence": held.evidence, "scope": scope.score(held)[0]}
-    stopper = Stopper.unfitted(len(classes))
-    trace = Trace(classes, fitted.scores, held.offsets, columns, Calibrator(), stopper)
-    trace, thresholds, card = settle(
-        trace, gold, by_length=calibration == "length", loss=default_loss, seed=seed
+
+def _raw_trace(labels: tuple[str, ...], texts: Fragments, scores: Array, scope: Scope) -> Trace:
+    """Before any calibrator or stopper is fitted."""
+    columns = {"evidence": texts.evidence, "scope": scope.score(texts)[0]}
+    return Trace(
+        labels, scores, texts.offsets, columns, Calibrator(), Stopper.unfitted(len(labels))
     )
-    texts_of_dev = np.flatnonzero(examples.is_dev[fitted.held_out])
-    dev_trace, dev_gold = trace.take(texts_of_dev), gold[texts_of_dev]
-    figures = (
-        headline(trace, gold, thresholds)
-        if dev is None
-        else headline(dev_trace, dev_gold, thresholds)
-    )
-    card = replace(
-        card,
-        scores={f"dev_{key}": value for key, value in figures.items()},
-        name=name,
-        data={**data, "trained_on": "train + dev" if fitted.trained_on_dev else "train"},
-        settings={
-            "scorer": scorer,
-            **fitted.settings,
-            **choices,
-            "calibration": calibration,
-            "default_loss": default_loss,
-        },
-        notes=tuple(notes),
-    )
-    guesser = Guesser(
-        classes, cleaner, fitted.scorer, scope, trace.calibrator, trace.stopper, thresholds, card
-    )
-    run = make_run(guesser, dev_trace, dev_gold)
-    cross_fitted = len(np.unique(examples.folds[examples.is_dev])) > 1
-    trained_on = "train + the other folds of dev" if cross_fitted else "train"
-    dev_texts = [held.source[text] for text in texts_of_dev]
-    progress("Done", 1)
-    return Trained(
-        guesser,
-        run.noting(split="dev", trained_on=trained_on, texts_sha256=digest(dev_texts)),
-        dev_texts,
-    )
+
+
+def _trained_on(examples: Examples, fitted: Fitted) -> str:
+    if examples.dev_was_given:
+        return "train + dev" if fitted.trained_on_dev else "train"
+    return "all its texts" if fitted.trained_on_dev else "all but the held-out texts"
+
+
+def _with_figures(guesser: Guesser, examples: Examples, held_out: Array, trace: Trace) -> Trained:
+    """The held-out run, and a card whose figures are that run's. ``trace`` is of ``held_out``."""
+    # With no dev, every fold that was scored is as good a test as the first.
+    shown = np.flatnonzero(examples.is_dev[held_out] | (not examples.dev_was_given))
+    texts = [examples.fragments.source[text] for text in held_out[shown]]
+    if not examples.dev_was_given:
+        trained_on = "the other texts"
+    elif len(np.unique(examples.folds[examples.is_dev])) > 1:
+        trained_on = "train + the other folds of dev"
+    else:
+        trained_on = "train"
+    run = make_run(guesser, trace.take(shown), examples.gold[held_out[shown]])
+    run = run.noting(split="dev", trained_on=trained_on, texts_sha256=digest(texts))
+    figures = headline(run.trace, run.gold_columns, run.thresholds)
+    card = replace(guesser.card, scores={f"dev_{key}": value for key, value in figures.items()})
+    return Trained(replace(guesser, card=card), run, texts)
 
 
 def settle(
