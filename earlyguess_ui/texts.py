@@ -21,14 +21,14 @@ def texts_of(corpus: str, run: Run) -> list[str] | None:
         note("A saved run holds no text, so the words are shown by number.")
         return None
     about = corpora.CORPORA[corpus]
-    if not (corpora.data_folder() / corpus / about.files["test"]).exists():
+    if not corpora.is_here(corpus, "test"):
         note(
             f"The words are shown by number until the corpus is here. {about.credit}; "
             f"{about.licence}."
         )
         if not st.button("Download the corpus", type="primary", icon=":material/download:"):
             return None
-        fetch(corpus, progress=progress_bar())
+        fetch(corpus, split="test", progress=progress_bar())
         st.rerun()
     sample = run.provenance.get("sample", {})
     return _test_texts(

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from earlyguess_core import EarlyGuessError
-from earlyguess_core.papers import corpora, fetching
+from earlyguess_core.papers import corpora, fetching, others
 from earlyguess_core.papers.rebuilding import rebuild
 from earlyguess_core.papers.recipes import ENSEMBLES
 from earlyguess_core.runs.shipped import open_run
@@ -22,12 +22,36 @@ BODY = b"hoi du\tZH\n" * 20_000
         ("aoc", "test", 10812, 108),
         ("en", "train", 1824, 0),
         ("dsl", "test", 13000, 0),
+        ("swiss", "test", 2385, 0),
+        ("arabic", "test", 1473, 0),
+        ("spanish", "test", 8501, 0),
     ],
 )
 def test_sizes(corpus, name, split, texts, empty):
     found = corpus(name, split)
     assert (len(found.texts), sum(not text.split() for text in found.texts)) == (texts, empty)
     assert set(found.labels) == set(corpora.CORPORA[name].label_names)
+
+
+@pytest.mark.parametrize("name", ["swiss", "arabic"])
+def test_no_test_text_trains(corpus, name):
+    assert not set(corpus(name, "test").texts) & set(corpus(name, "train").texts)
+
+
+def test_other_languages_and_probes(corpus, tmp_path):
+    languages = others.other_languages()
+    assert len(languages["de"]) == 1000 + 701 and len(languages["ary"]) == 701
+    (tmp_path / "probes").mkdir()
+    for row in corpora.sources("probes"):
+        (tmp_path / "probes" / row["file"]).write_text("".join(f"{n}\r\n" for n in range(700)))
+    assert others.probes(tmp_path)["gsw-BE"] == list(map(str, range(600)))
+
+
+@pytest.mark.parametrize(
+    ("name", "files"), [("adi", 2), ("swiss", 1), ("arabic", 1), ("spanish", 30)]
+)
+def test_one_split_needs_only_its_own_files(name, files):
+    assert len(corpora.sources(name, "test")) == files < len(corpora.sources(name))
 
 
 def test_a_missing_corpus_says_how_to_get_it(tmp_path):
@@ -73,12 +97,12 @@ def mirror(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("second", "cause"), [("short", "hash"), ("other", "hash"), ("absent", "404")]
+    ("second", "cause"), [("short", "cut off"), ("other", "hash"), ("absent", "404")]
 )
 def test_fetching_leaves_only_whole_files(mirror, monkeypatch, tmp_path, second, cause):
     row = {"github_repo": "a/b", "commit": "c", "git_blob_sha1": fetching.blob_hash(BODY)}
     rows = [row | {"file": name, "path": name} for name in ("kept", "good", second)]
-    monkeypatch.setattr(fetching, "sources", lambda _: rows)
+    monkeypatch.setattr(fetching, "sources", lambda *_: rows)
     (tmp_path / "gdi").mkdir()
     (tmp_path / "gdi/kept").write_bytes(b"mine")
     shares = []
@@ -103,7 +127,7 @@ def test_the_command_checks_the_pinned_hashes(mirror, tmp_path):
 
 
 def test_the_pinned_hashes_are_those_of_the_corpora(corpus):
-    for row in fetching.sources("gdi"):
+    for row in corpora.sources("gdi"):
         assert (
             fetching.blob_hash((corpora.data_folder() / "gdi" / row["file"]).read_bytes())
             == row["git_blob_sha1"]

@@ -100,7 +100,7 @@ def test_a_stream_freezes_and_its_copies_part_ways(shipped):
         stream.push("no")
 
 
-@pytest.mark.parametrize(("key", "name"), GUESSERS.items())
+@pytest.mark.parametrize(("key", "name"), [item for item in GUESSERS.items() if item[0][0] in SIX])
 def test_each_guesser_agrees_with_its_run(shipped, corpus, key, name):
     """Within 0.005 of probability: a run's scores are float16."""
     if name == "gdi-transformer":

@@ -3,21 +3,21 @@
 from argparse import Namespace
 
 from ..papers import fetching
-from ..papers.corpora import CORPORA, data_folder, known
+from ..papers.corpora import CORPORA, DATA_SETS, Corpus, data_folder, known
 from ..storage.bundled import bundled
 from .terminal import progress_bar, say
 
 
-def _corpora(options: Namespace) -> list[str]:
-    return [known(name).name for name in options.corpora or CORPORA]
+def _corpora(options: Namespace, among: dict[str, Corpus] = CORPORA) -> list[str]:
+    return [known(name, among).name for name in options.corpora or among]
 
 
 def fetch(options: Namespace) -> None:
-    for name in _corpora(options):
+    for name in _corpora(options, DATA_SETS):
         with progress_bar() as progress:
             fetched = fetching.fetch(name, progress=progress)
         state = f"{len(fetched)} files downloaded" if fetched else "already here"
-        say(f"{name}: {state}. {CORPORA[name].credit}; {CORPORA[name].licence}.")
+        say(f"{name}: {state}. {DATA_SETS[name].credit}; {DATA_SETS[name].licence}.")
     say(f"The corpora are in {data_folder()}.")
 
 

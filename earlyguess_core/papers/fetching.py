@@ -1,6 +1,5 @@
 """Downloading the corpora from the commits that ``sources.csv`` pins."""
 
-import csv
 import hashlib
 import http.client
 import os
@@ -11,16 +10,11 @@ from urllib.parse import quote
 from ..base.progress import Progress, quiet
 from ..errors import EarlyGuessError
 from ..storage.files import PathLike, write_atomically
-from .corpora import data_folder, known
+from .corpora import data_folder, sources
 
 _HOST = "https://raw.githubusercontent.com"
 _MAX_BYTES = 100_000_000  # GitHub holds no larger file
-
-
-def sources(corpus: str) -> list[dict[str, str]]:
-    known(corpus)
-    lines = Path(__file__).with_name("sources.csv").read_text("utf-8").splitlines()
-    return [row for row in csv.DictReader(lines) if row["corpus"] == corpus]
+_CUT_OFF = "The download of {} was cut off; nothing was saved. Try again."
 
 
 def blob_hash(data: bytes) -> str:
@@ -32,13 +26,20 @@ def blob_hash(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
 
 
-def fetch(corpus: str, folder: PathLike | None = None, *, progress: Progress = quiet) -> list[Path]:
-    """Download a corpus's missing files and return them. Files already there are kept, unchecked.
+def fetch(
+    corpus: str,
+    folder: PathLike | None = None,
+    *,
+    split: str | None = None,
+    progress: Progress = quiet,
+) -> list[Path]:
+    """Download the missing files of a corpus, or of one split, and return them.
 
+    Files already there are kept, unchecked.
     ``EARLYGUESS_MIRROR`` replaces GitHub's address; the hashes are checked all the same.
     """
     host, fetched = os.environ.get("EARLYGUESS_MIRROR", _HOST).rstrip("/"), []
-    for row in sources(corpus):
+    for row in sources(corpus, split):
         path, name = data_folder(folder) / corpus / row["file"], f"{corpus}/{row['file']}"
         if path.exists():
             continue
@@ -62,6 +63,10 @@ def _download(url: str, name: str, progress: Progress) -> bytes:
             while len(data) <= _MAX_BYTES and (block := response.read(1 << 16)):
                 data += block
                 progress(f"Downloading {name}", min(len(data) / size, 1) if size else 0)
+    except (http.client.IncompleteRead, ConnectionResetError):
+        raise EarlyGuessError(_CUT_OFF.format(name)) from None
     except (OSError, ValueError, http.client.HTTPException) as error:
         raise EarlyGuessError(f"Cannot download {name} from {url}: {error}") from None
+    if len(data) < size:
+        raise EarlyGuessError(_CUT_OFF.format(name))
     return bytes(data)
