@@ -1,7 +1,6 @@
 """A visitor's files: read within the limits, previewed, and never written to disk."""
 
 import io
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -11,8 +10,6 @@ from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.guesser.guesser import Guesser
 from earlyguess_core.storage import container
 from earlyguess_core.tables import Limits, Table, read_table
-from earlyguess_core.tables.formats import TABLE_SUFFIXES
-from earlyguess_core.tables.text import line_batches
 
 from .layout import note
 from .limits import limits
@@ -65,16 +62,10 @@ def headings(table: Table) -> list[str]:
 
 def _read(data: bytes, name: str, options: dict[str, Any], plain_lines: bool) -> Table:
     bounds = limits()
-    within = Limits(bounds.unpacked_bytes, bounds.rows, 20 * bounds.rows)
+    within = Limits(size=bounds.unpacked_bytes, rows=bounds.rows, cells=20 * bounds.rows)
     if len(data) > bounds.text_bytes * 1.05:  # the browser counts in binary megabytes
         raise EarlyGuessError(f"The file is over the limit of {bounds.text_bytes // 10**6} MB.")
-    if plain_lines and Path(name).suffix.lower() not in TABLE_SUFFIXES and not options["delimiter"]:
-        table = Table.of_lines(
-            [line for lines in line_batches([data], options["encoding"]) for line in lines],
-            within.rows,
-        )
-    else:
-        table = read_table(data, name=name, limits=within, **options)
+    table = read_table(data, name=name, limits=within, plain_lines=plain_lines, **options)
     # A workbook is packed, and can repeat one long string in every cell.
     if sum(len(cell) for row in table.rows for cell in row.cells) > bounds.text_bytes * 1.05:
         raise EarlyGuessError(

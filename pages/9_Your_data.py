@@ -91,7 +91,7 @@ def train() -> None:
 
 def guess(table: Table, text: int, guesser: Guesser) -> None:
     columns, rows = with_guesses(table, text, guesser, guesser.rule(), Workers(1))
-    preview = [[row[text][:200], *row[-5:]] for row in rows[:5]]
+    preview = [[str(row[text])[:200], *row[-5:]] for row in rows[:5]]
     st.dataframe(pd.DataFrame(preview, columns=["text", *columns[-5:]]), hide_index=True)
     st.download_button(
         "Download all guesses",

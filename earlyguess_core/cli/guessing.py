@@ -17,7 +17,7 @@ from ..guesser.tabular import guess_rows, with_guesses
 from ..rules.rule import Rule
 from ..rules.trace import UND
 from ..storage.files import atomic_writer, check_free
-from ..tables.writing import BYTE_ORDER_MARK, as_csv, as_json_lines, delimiter_of
+from ..tables.writing import BYTE_ORDER_MARK, as_csv, as_json_lines
 from .reading import STANDARD_INPUT, is_table, lines_of, table_of
 from .terminal import printable
 
@@ -35,7 +35,9 @@ def guess(options: Namespace) -> None:
     style = "json" if options.json else "," if tables[0] else "readable"
     if options.out:
         check_free(options.out, overwrite=options.overwrite)
-        style = "json" if options.json else delimiter_of(options.out.suffix) or "json"
+        style = (
+            "json" if options.json else {".csv": ",", ".tsv": "\t"}.get(options.out.suffix, "json")
+        )
     guesser = load(options.model)
     rule = guesser.rule(options.rule, options.min_words)
     pieces = (_table if tables[0] else _lines)(paths, guesser, rule, style, options)
@@ -57,7 +59,11 @@ def _table(
 ) -> Iterator[str]:
     workers = Workers(options.workers, options.scheduler)
     columns, rows = with_guesses(*table_of(paths[0], options), guesser, rule, workers)
-    yield as_json_lines(columns, rows) if style == "json" else as_csv([columns, *rows], style)
+    yield (
+        as_json_lines(dict(zip(columns, row, strict=True)) for row in rows)
+        if style == "json"
+        else as_csv([columns, *rows], style)
+    )
 
 
 def _lines(

@@ -36,5 +36,7 @@ def with_guesses(
         added = [f"guess_{name}" for name in added]
     found = workers.map(_listed, (guesser, rule), batches(table.column(text)))
     guesses = (guess for batch in found for guess in batch)
-    rows = [[*row.cells, *guess] for row, guess in zip(table.rows, guesses, strict=True)]
-    return table.columns + added, rows
+    rows = [
+        [*row.values(table.columns), *guess] for row, guess in zip(table.rows, guesses, strict=True)
+    ]
+    return table.headings + added, rows

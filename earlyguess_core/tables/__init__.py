@@ -1,7 +1,23 @@
-"""Users' files, as people really save them: CSV, TSV, xlsx, JSON Lines and fastText's format."""
+"""Users' files, as people really save them: CSV, TSV, xlsx, Parquet, JSON and fastText's format."""
 
-from .formats import Limits, read_table
-from .table import LabelledRows, Table
-from .writing import as_csv, as_file
+from .formats import open_table, read_table
+from .questions import Question
+from .rows import Limits
+from .table import Columns, LabelledRows, Table
+from .text import ENCODINGS
+from .writing import GUARD_NOTE, as_csv, as_file, as_xlsx
 
-__all__ = ["LabelledRows", "Limits", "Table", "as_csv", "as_file", "read_table"]
+__all__ = [
+    "ENCODINGS",
+    "GUARD_NOTE",
+    "Columns",
+    "LabelledRows",
+    "Limits",
+    "Question",
+    "Table",
+    "as_csv",
+    "as_file",
+    "as_xlsx",
+    "open_table",
+    "read_table",
+]

@@ -3,46 +3,49 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
+from statistics import mode
 from typing import Any
 
 from ..errors import EarlyGuessError
-from .table import Row, is_header
-from .text import MAX_LINE
+from .header import TOP_ROWS
+from .names import known_names
+from .rows import Row
+from .text import MAX_LINE, ended_lines
 
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
-_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 200, 200_000
+_SAMPLE_ROWS = 200
+_NO_DELIMITER = "\uffff"  # not a character, so it splits nothing
+_QUOTED = '"(?:[^"]|"")*+"'
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
 
 
-def delimited_rows(text: str, delimiter: str | None, likely: str) -> Iterator[Row]:
+def delimited_rows(lines: Iterator[str], sample: str, delimiter: str | None) -> Iterator[Row]:
+    """``sample`` is the start of the text. With no delimiter, there is one column."""
     if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\n\r'):
         raise EarlyGuessError(f"The delimiter must be one character, not {delimiter!r}.")
-    delimiter = delimiter or _delimiter(text[:_SAMPLE_CHARACTERS], likely)
-    if delimiter is None:  # one column, in which a spreadsheet quotes only the cells that need it
-        quoted = all(_QUOTED.fullmatch(line) for line in _lines(text) if '"' in line)
-        return _split(text, "\n", unquote=quoted)
-    if delimiter == "\t" and not _has_cells_of_many_lines(text):
-        cells = (cell for line in _lines(text) if '"' in line for cell in line.split("\t"))
-        if not all(_QUOTED.fullmatch(cell) for cell in cells if '"' in cell):
-            return _split(text, "\t", unquote=False)  # a corpus, where quotes are text
-    return _parse(text, delimiter)
+    top = list(ended_lines([sample]))
+    if delimiter not in (None, "\t"):
+        splits = [line.split(delimiter)[1:] for line in top[:TOP_ROWS] if delimiter in line][:2]
+        spaced = all(cells[0].startswith(" ") and cells[-1].startswith(" ") for cells in splits)
+        return _csv_rows(lines, str(delimiter), spaced=spaced and len(splits) == 2)
+    delimiter = delimiter or _NO_DELIMITER
+    tabs = mode([line.count(delimiter) for line in top if line.strip()] or [0])
+    # The sample may end inside a cell, so its last quote says nothing.
+    marks = [marked for _, marked in _loose_rows(iter(top), delimiter, tabs) if marked is not None]
+    if all(marks[:-1]) and (all(marks) or sample.count('"') % 2):
+        return (row for row, _ in _loose_rows(lines, delimiter, tabs))
+    return (Row(number, _split(line, delimiter)) for number, line in enumerate(lines, 1))
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (line.removesuffix("\n") for line in io.StringIO(text))
+def _split(line: str, delimiter: str) -> list[str]:
+    line = line.rstrip("\r\n")
+    return line.split(delimiter) if line else []
 
 
-def _split(text: str, delimiter: str, *, unquote: bool) -> Iterator[Row]:
-    for number, line in enumerate(_lines(text), 1):
-        plain = line[1:-1].replace('""', '"') if unquote and '"' in line else line
-        yield Row(number, plain.split(delimiter))
-
-
-def _parse(text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+def _csv_rows(lines: Iterator[str], delimiter: str, *, spaced: bool) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     start = 1
     try:
         for cells in reader:
@@ -55,28 +58,47 @@ def _parse(text: str, delimiter: str) -> Iterator[Row]:
         ) from None
 
 
-def _has_cells_of_many_lines(text: str) -> bool:
-    """True if only quoting gives the rows one width. Otherwise quotes could swallow rows."""
-    lines = [line.count("\t") for line in _lines(text) if line.strip()]
-    usual = Counter(lines).most_common(1)[0][0] if lines else 0
-    if '"' not in text or set(lines[lines.index(usual) :]) == {usual}:
-        return False
-    try:
-        return sum(1 for row in _parse(text, "\t") if any(row.cells)) <= len(lines)
-    except EarlyGuessError:
-        return False
+def _loose_rows(
+    lines: Iterator[str], delimiter: str, tabs: int
+) -> Iterator[tuple[Row, bool | None]]:
+    """Rows, and whether each one's quotes were markup: placed as a spreadsheet would place them,
+    and swallowing no lines that are whole rows, with ``tabs`` delimiters, by themselves."""
+    cell = f'(?:{_QUOTED}|[^"{delimiter}]*+)'
+    well_quoted = re.compile(f"{cell}(?:{delimiter}{cell})*+[\r\n]*")
+    waiting: deque[str] = deque()
+
+    def following() -> str:
+        return waiting.popleft() if waiting else next(lines, "")
+
+    number = 1
+    while line := following():
+        taken, marked = [line], None
+        if '"' in line:
+            is_open, length = line.count('"') % 2, len(line)
+            while is_open and length < MAX_LINE and (more := following()):
+                taken.append(more)
+                is_open, length = (is_open + more.count('"')) % 2, length + len(more)
+            swallows = len(taken) > 1 and all(0 < tabs <= each.count(delimiter) for each in taken)
+            marked = not swallows and bool(well_quoted.fullmatch("".join(taken)))
+        if marked:
+            yield Row(number, next(csv.reader(taken, delimiter=delimiter))), marked
+            number += len(taken)
+        else:
+            waiting.extendleft(reversed(taken[1:]))
+            yield Row(number, _split(line, delimiter)), marked
+            number += 1
 
 
-def _delimiter(sample: str, likely: str) -> str | None:
+def find_delimiter(sample: str, likely: str) -> str | None:
     """The one that splits a known header, or else most rows into the same number of cells."""
     fits: dict[str, float] = {}
     for candidate in "\t;,|":
         quoting: Any = csv.QUOTE_NONE if candidate == "\t" and likely == "\t" else csv.QUOTE_MINIMAL
-        reader = csv.reader(io.StringIO(sample), delimiter=candidate, quoting=quoting)
+        reader = csv.reader(io.StringIO(sample, newline=""), delimiter=candidate, quoting=quoting)
         rows = list(islice((cells for cells in reader if any(cells)), _SAMPLE_ROWS))
-        if any(len(cells) > 1 and is_header(cells) for cells in rows[:20]):
+        if any(len(cells) > 1 and known_names(cells) for cells in rows[:TOP_ROWS]):
             return candidate
-        if rows and len(rows[0]) == 1 and is_header(rows[0]) and candidate == ",":
+        if rows and len(rows[0]) == 1 and known_names(rows[0]) and candidate == ",":
             return None
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         # A tab is never punctuation, so it need only be common.

@@ -1,173 +1,155 @@
-"""Reading a user's file into a table, whatever its format."""
+"""Reading a user's file into a table, whatever its format: whole, or a batch at a time."""
 
 import io
-import json
+import os
 import re
-import warnings
-import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import EarlyGuessError
-from ..storage.files import PathLike
-from .delimited import delimited_rows
-from .table import Row, Table, is_header
-from .text import check_is_text, decode
+from . import records
+from .delimited import delimited_rows, find_delimiter
+from .grid import headed
+from .names import known_names
+from .records import Batches
+from .rows import Limits, Row, within
+from .source import Opened, Source, opened
+from .table import Table
+from .text import check_is_text, decode, ended_lines, split_lines
+from .workbook import read_sheet
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
-_FASTTEXT = "__label__"
-_MAX_COLUMNS = 1000
+_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", *_JSON_SUFFIXES)
+_SAMPLE_CHARACTERS = 200_000
+_FORMATS = {",": "CSV", ";": "CSV with semicolons", "\t": "TSV", None: "one-column CSV"}
 
 
-class Limits(NamedTuple):
-    size: int = 1_000_000_000  # bytes, and also once unpacked
-    rows: int = 5_000_000
-    cells: int = 50_000_000
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """The answers to a file's questions. None leaves one to the reader."""
+
+    encoding: str = "utf-8"
+    delimiter: str | None = None
+    sheet: str | None = None
+    header: bool | None = None
+    header_row: int | None = None  # from 1; with header=False, where the rows start
+    columns: Iterable[str | None] = ()  # naming some helps to find the header
+    plain_lines: bool = False  # a file with no sign of being a table has a text on each line
+
+    @property
+    def is_for_grid(self) -> bool:
+        return any(each is not None for each in (self.delimiter, self.header, self.header_row))
 
 
 def read_table(
-    source: PathLike | bytes,
+    source: Source,
     *,
     name: str = "",
-    encoding: str = "utf-8",
-    delimiter: str | None = None,
-    sheet: str | None = None,
-    header: bool | None = None,
-    columns: Iterable[str | None] = (),
     limits: Limits = Limits(),  # noqa: B008
+    **reading: Any,
 ) -> Table:
-    """A file, or its bytes and ``name``. Naming some ``columns`` helps to find the header."""
-    _check_size(len(source) if isinstance(source, bytes) else Path(source).stat().st_size, limits)
-    if not isinstance(source, bytes):
-        name, source = str(source), Path(source).read_bytes()
-    if source.startswith(b"PK\x03\x04"):
-        # A workbook says where each cell is, so none can have been split by mistake.
-        rows = _padded(_within(_workbook_rows(source, sheet, limits), limits))
-    elif source.startswith((b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
-        raise EarlyGuessError(
-            "This is an old Excel file, or a compressed one. Save it as .xlsx or CSV."
-        )
-    else:
-        text = "".join(decode([source], encoding)).replace("\r\n", "\n").replace("\r", "\n")
-        check_is_text(text)
-        start = text[:4000].lstrip()
-        if name.lower().endswith((".jsonl", ".ndjson")) or re.match(r'[{[]\s*["{]', start):
-            rows, header = _json_rows(text, limits), True
-        elif any(word.startswith(_FASTTEXT) for word in start.partition("\n")[0].split()):
-            rows, header = _fasttext_rows(text), True
-        else:
-            rows = delimited_rows(text, delimiter, "," if name.lower().endswith(".csv") else "\t")
-    return Table.of(_within(rows, limits), header, [column for column in columns if column])
+    """A file, or its bytes and ``name``. The keywords are the fields of ``Reading``."""
+    with opened(source, limits) as file:
+        table, batches = _table(file, name or _name(source), Reading(**reading))
+        return whole(table, batches, limits)
 
 
-def _check_size(size: int, limits: Limits) -> None:
-    if size > limits.size:
-        raise EarlyGuessError(
-            f"The file holds {size / 1e6:,.0f} MB; the limit is {limits.size / 1e6:,.0f} MB."
-        )
+@contextmanager
+def open_table(source: Source, **reading: Any) -> Iterator[tuple[Table, Batches]]:
+    """A table of only the first rows, and all rows in batches. JSON may add columns as it goes."""
+    with opened(source) as file:
+        table, batches = _table(file, _name(source), Reading(**reading))
+        first = next(batches, [])
+        yield _with_rows(table, first), chain([first], batches)
 
 
-def _within(rows: Iterable[Row], limits: Limits) -> list[Row]:
-    """The rows that hold something, refused as soon as they pass a limit."""
-    kept: list[Row] = []
-    cells = 0
-    for line, values in rows:
-        cells += len(values) or 1
-        if len(kept) > limits.rows or cells > limits.cells or len(values) > _MAX_COLUMNS:
-            raise EarlyGuessError(
-                f"The file is over the limit of {limits.rows:,} rows, {_MAX_COLUMNS:,} columns or "
-                f"{limits.cells:,} cells."
-            )
-        if any(map(str.strip, values)):
-            kept.append(Row(line, values))
-    return kept
+def whole(table: Table, batches: Batches, limits: Limits = Limits()) -> Table:  # noqa: B008
+    rows = list(chain.from_iterable(within(batches, limits)))
+    limits.check(cells=len(rows) * len(table.columns))
+    return _with_rows(table, rows)
 
 
-def _padded(rows: list[Row]) -> Iterator[Row]:
-    width = max((len(row.cells) for row in rows), default=0)
-    return (Row(line, cells + [""] * (width - len(cells))) for line, cells in rows)
+def _with_rows(table: Table, rows: list[Row]) -> Table:
+    if not rows or not table.columns:
+        problem = "has a header and no rows" if table.columns[1:] or table.header_line else ""
+        raise EarlyGuessError(f"The file {problem or 'is empty'}.")
+    for row in rows:
+        row.cells.extend([""] * (len(table.columns) - len(row.cells)))
+    return replace(table, rows=rows)
 
 
-def _cell(value: Any) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))  # a spreadsheet keeps the label 1 as 1.0
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    return "" if value is None else str(value)
+def _name(source: Source) -> str:
+    return str(source) if isinstance(source, str | os.PathLike) else ""
 
 
-def _json_rows(text: str, limits: Limits) -> Iterator[Row]:
-    whole = text.lstrip().startswith("[")
-    records: list[tuple[int, dict[str, Any]]] = []
-    names: dict[str, str] = {}
-    for number, line in enumerate([text] if whole else io.StringIO(text), 1):
-        try:
-            value = json.loads(line) if line.strip() else {}
-            for place, record in enumerate(value if whole else [value]):
-                for key in record:
-                    names.setdefault(key.strip().lower(), key)
-                records.append((number + place, {k.strip().lower(): v for k, v in record.items()}))
-        except (ValueError, AttributeError, TypeError, RecursionError) as error:
-            line_number = getattr(error, "lineno", 1) if whole else number
-            raise EarlyGuessError(
-                f"Line {line_number:,} is not a JSON object. JSON Lines has one on each line."
-            ) from None
-        if len(records) > limits.rows + 21 or len(names) > _MAX_COLUMNS:
-            raise EarlyGuessError(
-                f"The file is over the limit of {limits.rows:,} rows, or too wide."
-            )
-    yield Row(0, list(names.values()))
-    for number, record in records:
-        yield Row(number, [_cell(record.get(key)) for key in names])
+def _suffix(name: str) -> str:
+    return Path(name.lower().removesuffix(".gz")).suffix
 
 
-def _fasttext_rows(text: str) -> Iterator[Row]:
-    yield Row(0, ["text", "label"])
-    for number, line in enumerate(io.StringIO(text), 1):
-        words = line.split()
-        labels = {word.removeprefix(_FASTTEXT) for word in words if word.startswith(_FASTTEXT)}
-        if len(labels) > 1:
-            raise EarlyGuessError(f"Line {number:,} has {len(labels)} labels; a text takes one.")
-        yield Row(
-            number, [" ".join(w for w in words if not w.startswith(_FASTTEXT)), "".join(labels)]
-        )
+def is_table(file: Opened, name: str, encoding: str = "utf-8") -> bool:
+    """By its name, or by its start: a known header, or lines that all have the same tabs."""
+    if file.is_workbook or file.is_parquet or _suffix(name) in TABLE_SUFFIXES:
+        return True
+    lines = io.StringIO(next(decode([file.start], encoding)), newline=None).readlines()[:200]
+    if len(lines) < 2:
+        return False
+    tabs = {line.strip(" \n").count("\t") for line in lines[:-1] if line.strip()}
+    headers = (cells for sign in "\t;," if len(cells := lines[0].split(sign)) > 1)
+    return (len(tabs) == 1 and 0 not in tabs and "\t" in lines[1]) or any(
+        known_names(cells) and all(len(cell.split()) <= 1 for cell in cells) for cells in headers
+    )
 
 
-def _workbook_rows(data: bytes, sheet: str | None, limits: Limits) -> Iterator[Row]:
-    import openpyxl
-    from openpyxl.utils.escape import unescape
+def _table(file: Opened, name: str, how: Reading) -> tuple[Table, Batches]:
+    wanted = [column for column in how.columns if column]
+    if file.is_workbook:
+        _refuse(how, "a workbook", "delimiter")
+        table, rows = read_sheet(file.whole(), how.sheet, file.limits or Limits())
+        return headed(table, rows, how.header, how.header_row, wanted)
+    _refuse(how, "a file that is no workbook", "sheet")
+    if file.is_parquet:
+        _refuse(how, "Parquet", "delimiter", "header", "header_row")
+        return records.parquet(file.whole(), file.limits)
+    texts = decode(file.blocks(), how.encoding)
+    if how.plain_lines and not (how.is_for_grid or is_table(file, name, how.encoding)):
+        return records.plain_lines(split_lines(texts))
+    start = _more("", texts, until=1)
+    check_is_text(start)
+    if found := _records(start, texts, _suffix(name), file.limits or Limits()):
+        _refuse(how, found[0].format, "delimiter", "header", "header_row")
+        return found
+    start = _more(start, texts, until=_SAMPLE_CHARACTERS)
+    sample = start[:_SAMPLE_CHARACTERS]
+    delimiter = how.delimiter or find_delimiter(sample, "," if _suffix(name) == ".csv" else "\t")
+    rows = delimited_rows(ended_lines(chain([start], texts)), sample, delimiter)
+    table = Table(_FORMATS.get(delimiter, f"text split at {delimiter!r}"), [])
+    return headed(table, rows, how.header, how.header_row, wanted)
 
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            _check_size(sum(entry.file_size for entry in archive.infolist()), limits)
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        sheets: dict[str, Any] = {each.title: each for each in book.worksheets}
-        for each in sheets.values():
-            each.reset_dimensions()  # some programs write a wrong size, which would cut rows off
-        tops = {
-            title: [
-                [_cell(value) for value in row]
-                for row in each.iter_rows(max_row=20, max_col=50, values_only=True)
-                if any(row)
-            ]
-            for title, each in sheets.items()
-        }
-        # A sheet of notes beside the one with a header leaves no doubt.
-        filled = [title for title, top in tops.items() if any(map(is_header, top))]
-        filled = filled or [title for title, top in tops.items() if top]
-        if sheet not in sheets and (sheet is not None or len(filled) > 1):
-            raise EarlyGuessError(
-                f"Name one sheet with --sheet: the workbook has {', '.join(filled)}."
-            )
-        chosen = sheets[sheet or (filled or list(sheets))[0]]
-        for number, values in enumerate(chosen.iter_rows(values_only=True), 1):
-            cells = [unescape(_cell(value)) for value in values]
-            while cells and not cells[-1]:
-                cells.pop()
-            yield Row(number, cells)
-    except (EarlyGuessError, MemoryError):
-        raise
-    except Exception as error:  # openpyxl lets through whatever its parsers raise
-        raise EarlyGuessError(f"This is not a workbook that can be read: {error}") from None
+
+def _more(start: str, texts: Iterator[str], *, until: int) -> str:
+    while len(start.lstrip()) < until and (text := next(texts, None)) is not None:
+        start = (start if start.strip() else start[-_SAMPLE_CHARACTERS:]) + text
+    return start
+
+
+def _records(
+    start: str, rest: Iterator[str], suffix: str, limits: Limits
+) -> tuple[Table, Batches] | None:
+    texts, start = chain([start], rest), start[:4000].lstrip()
+    if re.match(r"\[\s*{", start) or (suffix in _JSON_SUFFIXES and start.startswith("[")):
+        return records.json_array(texts, limits)
+    if re.match(r'{\s*("|\Z)', start) or suffix in _JSON_SUFFIXES:
+        return records.json_lines(split_lines(texts))
+    if any(word.startswith(records.FASTTEXT) for word in start.partition("\n")[0].split()):
+        return records.fasttext(ended_lines(texts))
+    return None
+
+
+def _refuse(how: Reading, kind: str, *options: str) -> None:
+    for option in options:
+        if getattr(how, option) is not None:
+            raise EarlyGuessError(f"There is no {option.replace('_', ' ')} to choose in {kind}.")

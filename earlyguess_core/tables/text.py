@@ -1,13 +1,24 @@
 """Bytes to text, and to lines. A byte-order mark wins over the encoding that is named."""
 
 import codecs
+import io
 from collections.abc import Iterable, Iterator
 
 import webencodings
 
 from ..errors import EarlyGuessError
+from .questions import Question
 
 MAX_LINE = 10_000_000
+ENCODINGS = {
+    "utf-8": "any script",
+    "cp1252": "Western European",
+    "cp1256": "Arabic",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "mac-roman": "old Mac",
+    "utf-16-le": "UTF-16 with no mark",
+}
 
 
 def decode(blocks: Iterable[bytes], encoding: str = "utf-8") -> Iterator[str]:
@@ -27,30 +38,52 @@ def decode(blocks: Iterable[bytes], encoding: str = "utf-8") -> Iterator[str]:
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             lines += error.object[: error.start].count(b"\n")
-        raise EarlyGuessError(
-            f"Line {lines:,} is not valid {encoding}. Save the file as UTF-8, or name its "
-            "encoding, as in --encoding cp1252."
+        scripts = ", ".join(f"{name} for {script}" for name, script in ENCODINGS.items())
+        raise Question(
+            f"Line {lines:,} is not valid {encoding}. It is safest to save the file as UTF-8, "
+            f"since a wrong encoding garbles text unnoticed ({scripts}).",
+            "encoding",
         ) from None
 
 
 def check_is_text(start: str) -> None:
     """Text in a wider encoding, or a binary file, decodes to many NULs."""
     if start[:400].count("\0") > 1 + len(start[:400]) // 40:
-        raise EarlyGuessError(
-            "This is not text, or is UTF-16 or UTF-32 that does not say so. Save it as UTF-8, or "
-            "name its encoding, as in --encoding utf-16-le."
+        raise Question(
+            "This is not text, or is UTF-16 or UTF-32 that does not say so. Save it as UTF-8.",
+            "encoding",
+            ["utf-16-le", "utf-16-be", "utf-32"],
         )
 
 
+def _check_length(length: int) -> None:
+    if length > MAX_LINE:
+        raise EarlyGuessError(f"A line is longer than the limit of {MAX_LINE:,} characters.")
+
+
+def ended_lines(texts: Iterable[str]) -> Iterator[str]:
+    """Lines with their own endings, of any kind, as the csv module takes them."""
+    rest = ""
+    for text in texts:
+        *lines, rest = io.StringIO(rest + text, newline="").readlines() or [""]
+        _check_length(len(rest))
+        yield from lines
+    if rest:
+        yield rest
+
+
 def line_batches(blocks: Iterable[bytes], encoding: str = "utf-8") -> Iterator[list[str]]:
+    return split_lines(decode(blocks, encoding))
+
+
+def split_lines(texts: Iterable[str]) -> Iterator[list[str]]:
     """The whole lines of each block as soon as it arrives. Only a line feed ends a line."""
     rest, started = "", False
-    for text in decode(blocks, encoding):
+    for text in texts:
         if not started:
             check_is_text(text)
         *lines, rest = (rest + text).split("\n")
-        if max(len(rest), len(lines[0]) if lines else 0) > MAX_LINE:
-            raise EarlyGuessError(f"A line is longer than the limit of {MAX_LINE:,} characters.")
+        _check_length(max(len(rest), len(lines[0]) if lines else 0))
         if lines:
             started = True
             yield lines

@@ -2,20 +2,37 @@
 
 import codecs
 import csv
+import datetime
 import io
 import json
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any
+from typing import IO, Any
 
 from ..errors import EarlyGuessError
+from .rows import cell_text
 
 BYTE_ORDER_MARK = codecs.BOM_UTF8  # without it, Excel garbles UTF-8
+GUARD_NOTE = (
+    "In CSV and TSV, a cell that a spreadsheet would run as a formula gets an apostrophe before "
+    "it. An xlsx file needs none."
+)
 _FORMULA = re.compile(r"(?![-+]?\d+([.,]\d+)?([eE][-+]?\d+)?\Z)(\s*[=+\-@＝＋－＠]|[\t\r])")
+_XLSX_ROWS, _XLSX_CHARACTERS, _XLSX_DIGITS = 1_048_576, 32_767, 15  # Excel's own limits
+_DATE_FORMATS = {
+    "date": "yyyy-mm-dd",
+    "datetime": "yyyy-mm-dd hh:mm:ss",
+    "time": "hh:mm:ss",
+    "timedelta": "[h]:mm:ss",
+}
 
 
-def harmless(value: Any) -> Any:
+def is_formula(value: Any) -> bool:
+    return isinstance(value, str) and bool(_FORMULA.match(value))
+
+
+def harmless(value: Any) -> str:
     """A cell that a spreadsheet would run as a formula gets an apostrophe first.
 
     >>> [harmless(cell) for cell in ("=1+1", "-3.5", "@anna", "hoi")]
@@ -23,7 +40,7 @@ def harmless(value: Any) -> Any:
     """
     if isinstance(value, str):
         return f"'{value}" if _FORMULA.match(value) else value
-    return None if value != value else value
+    return cell_text(value)
 
 
 def as_csv(rows: Iterable[Iterable[Any]], delimiter: str = ",") -> str:
@@ -32,10 +49,43 @@ def as_csv(rows: Iterable[Iterable[Any]], delimiter: str = ",") -> str:
     return text.getvalue()
 
 
-def as_json_lines(columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
-    if len(set(columns)) < len(columns):
-        raise EarlyGuessError("Two columns have the same name, so JSON would lose one. Write CSV.")
-    return "".join(json.dumps(dict(zip(columns, row, strict=True))) + "\n" for row in rows)
+def as_json_lines(records: Iterable[dict[str, Any]]) -> str:
+    encode = json.JSONEncoder(default=cell_text).encode
+    return "".join([encode(record) + "\n" for record in records])
+
+
+def write_xlsx(file: IO[bytes], rows: Iterable[Iterable[Any]], *, in_memory: bool) -> None:
+    """Text stays text. Unless ``in_memory``, the rows pass through a temporary file."""
+    import xlsxwriter
+
+    mode = "in_memory" if in_memory else "constant_memory"
+    with xlsxwriter.Workbook(file, {mode: True, "use_zip64": True}) as book:
+        sheet = book.add_worksheet()
+        dates = {kind: book.add_format({"num_format": f}) for kind, f in _DATE_FORMATS.items()}
+        for number, row in enumerate(rows):
+            for place, value in enumerate(row):
+                text = cell_text(value)
+                if number >= _XLSX_ROWS or len(text) > _XLSX_CHARACTERS:
+                    raise EarlyGuessError(
+                        f"Row {number + 1:,} does not fit: a workbook holds {_XLSX_ROWS:,} rows "
+                        f"and {_XLSX_CHARACTERS:,} characters in a cell. Write CSV."
+                    )
+                if kind := _date_kind(value):
+                    sheet.write_datetime(number, place, value, dates[kind])
+                elif isinstance(value, int | float) and abs(value) < 10**_XLSX_DIGITS:
+                    sheet.write(number, place, value)
+                elif text:
+                    sheet.write_string(number, place, text.encode(errors="replace").decode())
+
+
+def _date_kind(value: Any) -> str | None:
+    """None also for a time with a zone, which a workbook cannot hold."""
+    if getattr(value, "tzinfo", None):
+        return None
+    if isinstance(value, datetime.datetime):
+        return "date" if value.time() == datetime.time() else "datetime"
+    is_date = isinstance(value, datetime.date | datetime.time | datetime.timedelta)
+    return type(value).__name__.lower() if is_date else None
 
 
 def as_file(columns: Sequence[Any], rows: Iterable[Iterable[Any]]) -> bytes:
@@ -43,9 +93,8 @@ def as_file(columns: Sequence[Any], rows: Iterable[Iterable[Any]]) -> bytes:
     return BYTE_ORDER_MARK + as_csv(chain([columns], rows)).encode("utf-8", "replace")
 
 
-def delimiter_of(suffix: str) -> str | None:
-    """For a file of guesses with this suffix; None for JSON Lines."""
-    delimiters = {".csv": ",", ".tsv": "\t", ".jsonl": None, ".ndjson": None, ".json": None}
-    if suffix.lower() not in delimiters:
-        raise EarlyGuessError("The name of the file to write must end in .csv, .tsv or .jsonl.")
-    return delimiters[suffix.lower()]
+def as_xlsx(columns: Sequence[Any], rows: Iterable[Iterable[Any]]) -> bytes:
+    """A workbook to download. Nothing touches the disk."""
+    file = io.BytesIO()
+    write_xlsx(file, chain([columns], rows), in_memory=True)
+    return file.getvalue()

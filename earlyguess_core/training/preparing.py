@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from ..base.arrays import Array
-from ..base.inputs import as_labels, as_texts, digest, gold_columns
+from ..base.inputs import MAX_ROWS, as_labels, as_texts, digest, gold_columns
 from ..errors import EarlyGuessError
 from ..fitting.examples import Examples
 from ..fitting.splitting import evidence_counts, group_numbers, split
@@ -18,7 +18,6 @@ from ..guesser.card import MAX_LABEL_LENGTH, MAX_LABELS
 from ..rules.trace import UND
 from .spelling import respell
 
-MAX_ROWS = 5_000_000
 # Rules of thumb: on 300 texts, an accuracy is known to about five points either way.
 _ENOUGH_TEXTS, _ENOUGH_PER_LABEL = 300, 30
 _SPACELESS = regex.compile(
