@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 # The torch that the tests run on. Pinned, so that a machine can serve its CPU build.
+# Intel Macs have no wheel of it, and go without.
 TORCH ?= torch==2.13.0
 
 .PHONY: run test lint models bench
@@ -33,8 +34,8 @@ $(VENV)/.run: pyproject.toml requirements.txt
 	touch $@
 
 $(VENV)/.test: $(VENV)/.run
-	$(BIN)/pip install -q $(TORCH)
-	$(BIN)/pip install -q -e ".[test,neural,dask]"
+	$(BIN)/pip install -q "$(TORCH); sys_platform != 'darwin' or platform_machine != 'x86_64'"
+	$(BIN)/pip install -q -e ".[test,dask]"
 	touch $@
 
 $(VENV)/.browser: $(VENV)/.test

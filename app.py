@@ -35,5 +35,6 @@ with page("Live", "Which dialect is this? A few words will do."):
     about = "What you type is scored on the server, and is neither logged nor kept."
     if "credit" in data:
         about += f" The examples are model-written. Data: {data['credit']}; {data.get('licence')}."
-        about += " Trained on its dev file only." * (family == "ili")
+    if family == "ili":
+        about += " Trained on its dev file only."
     note(about)

@@ -1,10 +1,9 @@
 """What one visitor may bring. docs/hosting.md explains the figures."""
 
-import os
 from typing import NamedTuple
 
 from earlyguess_core.scorer import SCORERS
-from earlyguess_core.storage.bundled import LOCAL_VARIABLE
+from earlyguess_core.storage.bundled import is_local
 
 TYPED_CHARACTERS = 20_000
 
@@ -22,20 +21,31 @@ class AppLimits(NamedTuple):
     scorers: tuple[str, ...]  # of an uploaded guesser
 
 
-HOSTED = AppLimits(3_000_000, 20_000_000, 16_000_000, 30_000, 100, 1_200_000, 1, 300, 8, ("ngram",))
+HOSTED = AppLimits(
+    text_bytes=3_000_000,
+    unpacked_bytes=20_000_000,
+    guesser_bytes=16_000_000,
+    rows=30_000,
+    labels=100,
+    ngram_cells=1_200_000,
+    jobs_at_once=1,
+    job_seconds=300,
+    guessers_held=8,
+    scorers=("ngram",),
+)
 LOCAL = AppLimits(
-    200_000_000,
-    1_000_000_000,
-    2_000_000_000,
-    2_000_000,
-    250,
-    8_000_000,
-    2,
-    7200,
-    50,
-    tuple(SCORERS),
+    text_bytes=200_000_000,
+    unpacked_bytes=1_000_000_000,
+    guesser_bytes=2_000_000_000,
+    rows=2_000_000,
+    labels=250,
+    ngram_cells=8_000_000,
+    jobs_at_once=2,
+    job_seconds=7200,
+    guessers_held=50,
+    scorers=tuple(SCORERS),
 )
 
 
 def limits() -> AppLimits:
-    return LOCAL if os.environ.get(LOCAL_VARIABLE) else HOSTED
+    return LOCAL if is_local() else HOSTED

@@ -97,11 +97,13 @@ def _leading(probabilities: np.ndarray, answer: int) -> list[int]:
     if len(probabilities) <= _DRAWN_LABELS + 1:
         return list(range(len(probabilities)))
     ranked = np.argsort(-probabilities, kind="stable")[:_DRAWN_LABELS].tolist()
-    return sorted(list(dict.fromkeys([answer] * (answer >= 0) + ranked))[:_DRAWN_LABELS])
+    if answer >= 0 and answer not in ranked:
+        ranked[-1] = answer
+    return sorted(ranked)
 
 
 def _words(count: int) -> str:
-    return f"{count:,} word{'s' * (count != 1)}"
+    return "1 word" if count == 1 else f"{count:,} words"
 
 
 def _percent(share: float) -> str:

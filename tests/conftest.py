@@ -1,4 +1,5 @@
 import os
+import socket
 from functools import cache
 
 import pytest
@@ -8,10 +9,34 @@ from playwright.sync_api import expect
 import earlyguess_core as eg
 from benchmarks.serving import chromium, serving, settled
 from earlyguess_core.papers import corpora
-from helpers import made_up
+from helpers import ENVIRONMENT, made_up
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=120, database=None)
 settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    """Every download, here and in child processes, meets a port of our own that refuses it."""
+    closed = socket.socket()
+    closed.bind(("127.0.0.1", 0))
+    config.add_cleanup(closed.close)
+    nowhere = f"http://127.0.0.1:{closed.getsockname()[1]}"
+    offline = {
+        "EARLYGUESS_MIRROR": nowhere,
+        "HF_HUB_OFFLINE": "1",
+        "http_proxy": nowhere,
+        "https_proxy": nowhere,
+        "no_proxy": "localhost,127.0.0.1,::1",
+    }
+    os.environ.update(offline)
+    ENVIRONMENT.update(offline)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "corpus" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.corpora)
 
 
 @pytest.fixture(scope="session")

@@ -50,3 +50,11 @@ def test_an_uploaded_guesser_must_fit(toy, monkeypatch):
     monkeypatch.setattr(limits, "HOSTED", limits.HOSTED._replace(guesser_bytes=1000))
     with pytest.raises(EarlyGuessError, match="too large"):
         uploads.read_guesser(toy.to_bytes())
+
+
+@pytest.mark.parametrize(
+    ("value", "local"), [("1", True), ("True", True), ("0", False), ("false", False), ("", False)]
+)
+def test_only_a_yes_turns_the_local_limits_on(monkeypatch, value, local):
+    monkeypatch.setenv("EARLYGUESS_LOCAL", value)
+    assert limits.limits() == (limits.LOCAL if local else limits.HOSTED)

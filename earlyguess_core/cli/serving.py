@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import Namespace
 
-from ..storage.bundled import GUESSERS_VARIABLE, LOCAL_VARIABLE, bundled
+from ..storage.bundled import GUESSERS_VARIABLE, LOCAL_VARIABLE, bundled, is_local
 
 
 def app(options: Namespace) -> None:
@@ -19,7 +19,8 @@ def app(options: Namespace) -> None:
     flags = [f"--server.address={options.address}"]
     if options.address in ("localhost", "127.0.0.1", "::1"):
         os.environ.setdefault(LOCAL_VARIABLE, "1")
-    flags += ["--server.maxUploadSize=200"] * bool(os.environ.get(LOCAL_VARIABLE))
+    if is_local():
+        flags.append("--server.maxUploadSize=200")
     flags += [f"--server.port={options.port}"] * bool(options.port)
     flags += ["--server.headless=true"] * options.no_browser
     from streamlit.web.cli import main

@@ -1,10 +1,15 @@
 """Where the bundled files are: in a checkout, an editable install or a wheel."""
 
+import os
 from pathlib import Path
 
 GUESSERS_VARIABLE = "EARLYGUESS_GUESSERS"  # paths of more guessers for the app to show
-LOCAL_VARIABLE = "EARLYGUESS_LOCAL"  # set when the app has a machine to itself, and larger limits
+LOCAL_VARIABLE = "EARLYGUESS_LOCAL"  # 1 when the app has a machine to itself, and larger limits
 _PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def is_local() -> bool:
+    return os.environ.get(LOCAL_VARIABLE, "").lower() in ("1", "true", "yes", "on")
 
 
 def bundled(*parts: str) -> Path:

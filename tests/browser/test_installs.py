@@ -40,12 +40,14 @@ def repository(tmp_path_factory):
 def test_an_install_has_its_models_and_theme(repository, tmp_path, visit, source):
     target = f"git+{repository.as_uri()}"
     if source == "wheel":  # by way of the source distribution, which must be whole too
-        subprocess.run([sys.executable, "-m", "build", "-o", tmp_path, repository], check=True)
+        build = [sys.executable, "-m", "build", "--no-isolation"]
+        subprocess.run([*build, "-o", tmp_path, repository], check=True)
         (target,) = tmp_path.glob("*.whl")
         assert target.stat().st_size < 100e6
     site = tmp_path / "site"
+    offline = ["--no-deps", "--no-index", "--no-build-isolation"]
     subprocess.run(
-        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, target],
+        [sys.executable, "-m", "pip", "install", "-q", *offline, "--target", site, target],
         check=True,
     )
     command, environment = site / "bin" / "earlyguess", {"PYTHONPATH": str(site)}

@@ -11,20 +11,20 @@ from benchmarks.serving import STREAMLIT, serving, settled
 from earlyguess_core.analysis import overview
 from helpers import ROOT, choose
 
-RUN_PAGES = ("Overview", "Curves", "Rules", "Upper_bound", "Calibration", "Texts")
+RUN_PAGES = ("Overview", "Curves", "Rules", "Upper_bound", "Calibration")
 
 
 def lead(page):
     return page.locator(".eg-lead")
 
 
-def downloaded(page, name="Download as CSV"):
+def downloaded(page):
     with page.expect_download() as download:
-        page.get_by_role("button", name=name).first.click()
+        page.get_by_role("button", name="as CSV").first.click()
     return download.value.path().read_text("utf-8-sig")
 
 
-@pytest.mark.parametrize("name", RUN_PAGES)
+@pytest.mark.parametrize("name", [*RUN_PAGES, pytest.param("Texts", marks=pytest.mark.corpora)])
 def test_the_corpus_and_scorer_stay_in_the_url(app, visit, name):
     page = visit(f"{app.url}/{name}")
     for label, option in (("Corpus", "Spoken Arabic"), ("Scorer", "MiniLM")):
@@ -35,7 +35,7 @@ def test_the_corpus_and_scorer_stay_in_the_url(app, visit, name):
     again = visit(page.url)
     expect(lead(again)).to_have_text(lead(page).inner_text())
     expect(again.get_by_test_id("stAlert")).to_have_count(0)
-    assert downloaded(again, "Download").count("\n") > 2
+    assert downloaded(again).count("\n") > 2
 
 
 def test_the_overview_shows_the_librarys_figures(app, visit):
@@ -105,6 +105,6 @@ def test_a_damaged_run_and_no_corpus(visit, tmp_path):
         expect(
             visit(f"{server.url}/Overview").get_by_role("heading", name="The test sets")
         ).to_be_visible()
-        expect(
-            visit(f"{server.url}/Texts").get_by_role("button", name="Download the corpus")
-        ).to_be_visible()
+        page = visit(f"{server.url}/Texts")
+        page.get_by_role("button", name="Download the corpus").click()
+        expect(page.get_by_test_id("stAlert")).to_contain_text("127.0.0.1")
