@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 from .errors import EarlyGuessError, EarlyGuessWarning
 
 if TYPE_CHECKING:
+    from .analysis.changes import before_and_after
     from .base.workers import Workers
+    from .guesser.evaluating import evaluate
     from .guesser.guesser import Guesser, load
     from .guesser.stream import Guess, Stream
     from .rules.trace import Trace
-    from .runs.run import Run, evaluate
+    from .runs.run import Run
     from .runs.shipped import load_run
     from .tables import read_table
     from .training.estimator import EarlyGuessClassifier
@@ -32,7 +34,8 @@ _HOMES = {
     "Stream": "guesser.stream",
     "Trace": "rules.trace",
     "Workers": "base.workers",
-    "evaluate": "runs.run",
+    "before_and_after": "analysis.changes",
+    "evaluate": "guesser.evaluating",
     "load": "guesser.guesser",
     "load_run": "runs.shipped",
     "read_table": "tables",
@@ -50,6 +53,7 @@ __all__ = [
     "Stream",
     "Trace",
     "Workers",
+    "before_and_after",
     "evaluate",
     "load",
     "load_run",

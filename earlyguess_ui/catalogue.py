@@ -13,7 +13,7 @@ import streamlit as st
 from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.guesser.guesser import Guesser, load
 from earlyguess_core.papers.corpora import CORPORA
-from earlyguess_core.runs.run import HELD_OUT, Run
+from earlyguess_core.runs.run import Run
 from earlyguess_core.runs.shipped import load_run, run_path, shipped_runs
 from earlyguess_core.storage.bundled import GUESSERS_VARIABLE, bundled
 
@@ -95,7 +95,7 @@ def _settle() -> None:
 def corpus_keys() -> list[str]:
     """Whatever has a run. A shipped corpus stays listed, to say how to rebuild a missing one."""
     mine = own()
-    hosted = [key for key, path in _hosted().items() if (path / HELD_OUT).is_file()]
+    hosted = [key for key in _hosted() if guesser(key).held_out]
     return [OWN] * bool(mine and mine.results) + [*hosted, *CORPORA]
 
 
@@ -111,8 +111,11 @@ def results(corpus: str, name: str, split: str = "test") -> Results:
         if not (mine := own()) or not mine.results:
             raise EarlyGuessError("Your guesser is gone. Train it again under Your data.")
         return mine.results
-    path = run_path(corpus, name, split) if corpus in CORPORA else _hosted()[corpus] / HELD_OUT
-    source = (corpus, name, split) if corpus in CORPORA else (str(path), None, "test")
+    if corpus not in CORPORA:
+        if not (run := guesser(corpus).held_out):
+            raise EarlyGuessError("This guesser was saved without its held-out run.")
+        return Results(lambda: run)
+    path, source = run_path(corpus, name, split), (corpus, name, split)
     # With the file's time in the key, a rebuilt or damaged run shows without a restart.
     return _results(source, path.stat().st_mtime_ns if path.exists() else 0)
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 import streamlit as st
 
+from earlyguess_core.analysis.overview import trained_on
 from earlyguess_core.analysis.published import EARLY_GUESSING, Published
 from earlyguess_core.papers.corpora import CORPORA
-from earlyguess_core.runs.run import Run
 from earlyguess_core.tables.writing import as_file
 
 from . import catalogue
@@ -60,28 +60,17 @@ def filters() -> Any:
 
 def set_up(choice: Choice) -> None:
     """What the run was trained on, and how that differs from the paper."""
-    parts = [choice.results.of(describe)]
+    parts = [f"Trained on: {choice.results.of(trained_on)}"]
     if choice.corpus not in CORPORA:
         parts.append(
             "These are held-out texts, on which the rule was also set: new text may do worse."
         )
+        parts.append(choice.results.run().caveat)
     elif choice.paper:
         parts.append(f"The paper's figures are for {choice.paper.model}. {choice.paper.difference}")
     else:
         parts.append("The paper does not use this corpus.")
     note(" ".join(parts))
-
-
-def describe(run: Run) -> str:
-    about = run.provenance
-    settings, text = about.get("settings", {}), f"Trained on: {about.get('trained_on')}"
-    if settings.get("scorer") in ("rnn", "transformer"):
-        text += f", for {settings.get('epochs')} epochs in batches of {settings.get('batch_size')}"
-    if settings.get("max_texts"):
-        text += f", on a seeded sample of {settings['max_texts']} texts"
-    if sample := about.get("sample"):
-        text += f". Scored on a seeded sample: {len(run.trace):,} of {sample.get('of_texts')} texts"
-    return text + "."
 
 
 def download(frame: pd.DataFrame, name: str, label: str = "Download as CSV") -> None:

@@ -3,13 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from earlyguess_core.analysis import overview, rule_tables
+from earlyguess_core.analysis import overview
 from earlyguess_core.analysis.published import EARLY_GUESSING
 from earlyguess_ui import catalogue, charts, figures
 from earlyguess_ui.controls import (
     Choice,
     corpus_title,
-    describe,
     download,
     filters,
     pick_run,
@@ -53,31 +52,20 @@ def scorer_rows(corpus: str, name: str) -> pd.DataFrame:
     )
 
 
-def table_2_row(corpus: str, name: str) -> dict[str, object]:
-    results, paper = catalogue.results(corpus, name), EARLY_GUESSING.get(corpus)
-    whole, early = results.of(overview.summary).to_dict("records")
-    row = {
-        "whole": whole["accuracy"],
-        "early": early["accuracy"],
-        "share_read": early["share_read"],
-    }
-    if paper:
-        row["short"] = results.of(
-            rule_tables.outcome, paper.best_rule, paper.min_words, published=True
-        )["accuracy"]
-    return row | {"trained": results.of(describe).removeprefix("Trained on: ")}
-
-
 def table_2() -> pd.DataFrame:
     rows = []
     for corpus in catalogue.corpus_keys():
-        published = EARLY_GUESSING[corpus].table_2 if corpus in EARLY_GUESSING else {}
+        paper = EARLY_GUESSING.get(corpus)
+        published = paper.table_2 if paper else {}
         ours = catalogue.run_names(corpus)
         for name in dict.fromkeys([*ours, *published]):
             row: dict[str, object] = {"corpus": corpus_title(corpus), "scorer": scorer_title(name)}
             row["paper_whole"], row["paper_short"] = published.get(name, (float("nan"),) * 2)
-            with problems():
-                row |= table_2_row(corpus, name) if name in ours else {"trained": "not run here"}
+            if name in ours:
+                with problems():
+                    row |= catalogue.results(corpus, name).of(overview.table_2_row, corpus)
+            else:
+                row["trained"] = "not run here"
             rows.append(row)
     return pd.DataFrame(rows)
 

@@ -8,12 +8,13 @@ from ..rules.rule import DEFAULT_RULE
 from ..rules.trace import UND
 from ..runs.run import Run
 from .metrics import bootstrap_interval, confusion, macro_scores
+from .published import EARLY_GUESSING
+from .rule_tables import outcome
 
 
 def _matrix(run: Run, rule: str, min_words: int) -> tuple[np.ndarray, float]:
-    worded, stops = run.trace.lengths > 0, run.rule(rule, min_words).decide(run.trace)
-    matrix = confusion(run.gold_columns[worded], stops.label[worded], len(run.labels))
-    return matrix, float(stops.words_read[worded].mean())
+    gold, answers, words_read = run.outcome(rule, min_words)
+    return confusion(gold, answers, len(run.labels)), float(words_read.mean())
 
 
 def scores(run: Run, rule: str = DEFAULT_RULE, min_words: int = 1) -> dict[str, float]:
@@ -37,6 +38,33 @@ def confusion_table(run: Run, rule: str = "full", min_words: int = 1) -> pd.Data
     """Gold labels down, answers across."""
     matrix, _ = _matrix(run, rule, min_words)
     return pd.DataFrame(matrix, pd.Index(run.labels, name="gold"), [*run.labels, UND])
+
+
+def trained_on(run: Run) -> str:
+    """What the run's model learned from, and whether the run is a sample."""
+    about = run.provenance
+    settings, text = about.get("settings", {}), str(about.get("trained_on"))
+    if settings.get("scorer") in ("rnn", "transformer"):
+        text += f", for {settings.get('epochs')} epochs in batches of {settings.get('batch_size')}"
+    if settings.get("max_texts"):
+        text += f", on a seeded sample of {settings['max_texts']} texts"
+    if sample := about.get("sample"):
+        text += f". Scored on a seeded sample: {len(run.trace):,} of {sample.get('of_texts')} texts"
+    return text + "."
+
+
+def table_2_row(run: Run, corpus: str) -> dict[str, object]:
+    """Our columns of table 2. Only ``short``, the paper's best rule, is counted as published."""
+    early = scores(run)
+    row: dict[str, object] = {
+        "whole": run.outcome("full").accuracy,
+        "early": early["accuracy"],
+        "share_read": early["share_read"],
+        "trained": trained_on(run),
+    }
+    if paper := EARLY_GUESSING.get(corpus):
+        row["short"] = outcome(run, paper.best_rule, paper.min_words, published=True)["accuracy"]
+    return row
 
 
 def sizes(run: Run) -> dict[str, float]:

@@ -7,7 +7,6 @@ from typing import Any
 from ..analysis.overview import summary
 from ..errors import EarlyGuessError, EarlyGuessWarning
 from ..guesser.guesser import load
-from ..runs.run import HELD_OUT
 from ..storage.files import check_free
 from ..training.train import train_with_run
 from .reading import labelled, texts_of
@@ -38,8 +37,6 @@ def train(options: Namespace) -> None:
             **chosen,
         )
     guesser.save(options.out, overwrite=options.overwrite)
-    if options.out.is_dir():
-        run.save(options.out / HELD_OUT, overwrite=True)
     for note in guesser.card.notes:
         say(f"Note: {note}")
     say(

@@ -9,6 +9,7 @@ from ..analysis.published import paper_min_words
 from ..base.progress import Progress
 from ..base.workers import Workers
 from ..errors import EarlyGuessError
+from ..guesser import evaluating
 from ..guesser.guesser import load
 from ..papers import corpora
 from ..papers.rebuilding import train_recipe
@@ -50,7 +51,7 @@ def _run(options: Namespace, progress: Progress) -> runs.Run:
         raise EarlyGuessError("Give --model and a labelled file, or --corpus.")
     if options.file:
         texts, labels, _ = labelled(options.file, options)
-        return runs.evaluate(guesser, texts, labels, workers=workers, progress=progress)
+        return evaluating.evaluate(guesser, texts, labels, workers=workers, progress=progress)
     own = guesser.card.data.get("corpus")
     if not (corpus := options.corpus or own):
         raise EarlyGuessError("Give a labelled file to evaluate this guesser on.")
@@ -60,7 +61,7 @@ def _run(options: Namespace, progress: Progress) -> runs.Run:
             f"not, use: earlyguess evaluate --corpus {corpus} --scorer ngram --split dev"
         )
     split = corpora.read(str(corpus), options.split)
-    run = runs.evaluate(guesser, *split, workers=workers, progress=progress)
+    run = evaluating.evaluate(guesser, *split, workers=workers, progress=progress)
     return run.noting(corpus=corpus, split=options.split)
 
 

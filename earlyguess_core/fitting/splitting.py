@@ -74,8 +74,12 @@ def evidence_counts(fragments: Fragments) -> Array:
 
 def identities(fragments: Fragments) -> Array:
     """A number for each text, shared by texts that are the same once cleaned."""
-    hashes = _text_hashes(fragments.offsets, fragments.word_ids, fragments.hashes)
-    return np.unique(hashes, return_inverse=True)[1]
+    return np.unique(text_hashes(fragments), return_inverse=True)[1]
+
+
+def text_hashes(fragments: Fragments) -> Array:
+    """Saved guessers hold a record made from these, so a change needs a new format version."""
+    return _text_hashes(fragments.offsets, fragments.word_ids, fragments.hashes)
 
 
 def group_numbers(names: Iterable[str]) -> Array:

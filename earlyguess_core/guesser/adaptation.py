@@ -1,12 +1,14 @@
 """``adapt``: self-training on a user's unlabelled text, most confident texts first."""
 
 from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Array, owners, sample_texts
 from ..base.progress import Progress
-from ..fitting.splitting import identities, is_first
+from ..fitting.splitting import FOLDS, identities, is_first
 from ..fragmenter.fragments import Fragments, fragment
 from ..fragmenter.ngrams import KIND_MASK, WORD, distinct
 from ..scorer.ngram.scorer import NgramScorer
@@ -27,36 +29,47 @@ class Unsafe(Exception):
     """Adapting to these texts could do harm."""
 
 
-def adapted_scorer(
-    reader: Reader, card: Card, source: list[str], progress: Progress
-) -> tuple[NgramScorer, int]:
-    """The scorer after learning from some texts, and how many of them it could use."""
+class Adapted(NamedTuple):
+    scorer: NgramScorer
+    texts: list[str]  # those that it could use
+    # Its figures come from a twin that learned all but some texts, as in training.
+    twin: NgramScorer
+    held_out: list[str]
+
+
+def adapted(reader: Reader, card: Card, source: list[str], progress: Progress) -> Adapted:
     scorer = reader.scorer
     if not isinstance(scorer, NgramScorer):
         raise Unsafe("only the n-gram scorer can adapt.")
-    original, fragments = scorer.table, _usable(reader, card, source)
+    fragments = _usable(reader, card, source)
     last = fragments.offsets[1:] - 1
     scores = scorer.score(fragments)[0][last]
     _check_mix(reader, card, scores.argmax(axis=1))
-    _check_novelty(original, fragments)
+    _check_novelty(scorer.table, fragments)
     at_first = np.bincount(scores.argmax(axis=1), minlength=len(reader.labels))
+
+    def having_learned(texts: Array, labels: Array, seed: int) -> NgramScorer:
+        # From the original each time, so that an early mistake can be taken back.
+        part, weights = fragments.take(texts).compact(), np.full(len(texts), _WEIGHT)
+        return replace(
+            scorer, table=scorer.table.learn(part, labels[texts], weights, _SETTINGS, seed)
+        )
+
     for step in range(_ROUNDS):
-        progress("Adapting", (step / _ROUNDS) ** 2)
+        progress("Adapting", (step / (_ROUNDS + 1)) ** 2)
         labels = scores.argmax(axis=1)
         # Tied to the first answers: a label whose quota followed its success would swallow the
         # rest.
         quotas = (at_first + np.bincount(labels, minlength=len(at_first))) / 2
         chosen = _most_confident(scores, quotas * (step + 1) / _ROUNDS)
-        # From the original each time, so that an early mistake can be taken back.
-        part, weights = fragments.take(chosen).compact(), np.full(len(chosen), _WEIGHT)
-        scorer = replace(
-            scorer, table=original.learn(part, labels[chosen], weights, _SETTINGS, step)
-        )
-        scores = scorer.score(fragments)[0][last]
+        latest = having_learned(chosen, labels, step)
+        scores = latest.score(fragments)[0][last]
     if _shift(scores.argmax(axis=1), at_first / at_first.sum()) > _MAX_SHIFT:
         raise Unsafe("learning from these texts drew too many of them to one label.")
+    held = np.random.default_rng(0).permutation(len(fragments)) % FOLDS == 0
+    twin = having_learned(chosen[~held[chosen]], labels, _ROUNDS)
     progress("Adapting", 1)
-    return scorer, len(fragments)
+    return Adapted(latest, list(fragments.source), twin, list(compress(fragments.source, held)))
 
 
 def _usable(reader: Reader, card: Card, source: list[str]) -> Fragments:

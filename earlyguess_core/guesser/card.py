@@ -1,14 +1,40 @@
 """The model card: what a guesser learned from, how well it does, and what it promises."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..rules.thresholds import Level
-from ..rules.trace import UND
+import numpy as np
+
+from ..rules.thresholds import Level, Stopping
 from ..storage.parts import Parts
 
-MAX_LABELS = 250
-MAX_LABEL_LENGTH = 100
+
+class Change(NamedTuple):
+    """The default rule before and after ``calibrate`` or ``adapt``, on texts new to both."""
+
+    texts: int
+    before: Level
+    after: Level
+    differ: float  # the share of its answers that are not those of before
+    promise_before: str
+
+    @classmethod
+    def between(cls, before: Stopping, after: Stopping, promise_before: str) -> "Change":
+        differ = round(float(np.mean(before.answers != after.answers)), 5)
+        return cls(len(after.answers), before.level, after.level, differ, promise_before)
+
+    def pack(self) -> dict[str, Any]:
+        return {**self._asdict(), "before": self.before._asdict(), "after": self.after._asdict()}
+
+    @classmethod
+    def unpack(cls, parts: Parts) -> "Change":
+        return cls(
+            parts.value("texts", int),
+            Level.unpack(parts.child("before")),
+            Level.unpack(parts.child("after")),
+            parts.number("differ"),
+            parts.value("promise_before", str),
+        )
 
 
 @dataclass(frozen=True)
@@ -23,12 +49,14 @@ class Card:
     answer_shares: tuple[float, ...] = ()  # how often each label led on held-out text
     promise: str = ""
     notes: tuple[str, ...] = ()
+    change: Change | None = None  # the latest
 
     def name_of(self, label: str) -> str:
         return self.label_names.get(label, label)
 
     def pack(self) -> Parts:
-        return Parts({**vars(self), "levels": [level._asdict() for level in self.levels]})
+        levels = [level._asdict() for level in self.levels]
+        return Parts({**vars(self), "levels": levels, "change": self.change and self.change.pack()})
 
     @classmethod
     def unpack(cls, parts: Parts) -> "Card":
@@ -41,24 +69,9 @@ class Card:
             parts.value("data", dict),
             parts.value("settings", dict),
             {name: scores.number(name) for name in scores.settings},
-            tuple(Level(*map(level.number, Level._fields)) for level in levels),
+            tuple(map(Level.unpack, levels)),
             tuple(map(float, parts.value("answer_shares", list))),
             parts.value("promise", str),
             tuple(map(str, parts.value("notes", list))),
+            Change.unpack(parts.child("change")) if parts.settings.get("change") else None,
         )
-
-
-def read_labels(parts: Parts) -> tuple[str, ...]:
-    labels = tuple(parts.value("labels", list))
-    valid = all(isinstance(label, str) and 0 < len(label) <= MAX_LABEL_LENGTH for label in labels)
-    if not valid or UND in labels or not 2 <= len(set(labels)) == len(labels) <= MAX_LABELS:
-        raise ValueError("its labels are not valid")
-    return labels
-
-
-def read_thresholds(parts: Parts) -> dict[str, float]:
-    thresholds = parts.child("thresholds")
-    return {
-        "learned": thresholds.number("learned"),
-        "confidence": thresholds.number("confidence", 1e-9, 1),
-    }

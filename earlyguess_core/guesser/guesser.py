@@ -3,37 +3,44 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..base.arrays import Array
-from ..base.inputs import as_texts
+from ..base.inputs import as_labels, as_texts, gold_columns
 from ..base.progress import Progress, quiet
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
 from ..errors import EarlyGuessError, EarlyGuessWarning
 from ..fragmenter.cleaning import Cleaner
 from ..rules import promises
+from ..rules.labels import read_labels
 from ..rules.rule import DEFAULT_RULE, Rule
 from ..rules.stopper import Stopper
+from ..rules.thresholds import Costs, read_thresholds
 from ..rules.trace import UND
+from ..runs.run import Run, read_run
 from ..scorer import scorer_class, scorer_name
 from ..storage import container
 from ..storage.bundled import bundled, shipped_guessers
 from ..storage.files import PathLike
 from ..storage.parts import Parts
-from . import adaptation
-from .card import Card, read_labels, read_thresholds
+from . import adaptation, calibrating
+from .card import Card, Change
+from .memory import Memory, bare, fingerprints, record
 from .reader import Reader
 from .stream import Guess, Stream
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_RUN_OF_FORMAT_1 = "held-out.run.zip"  # in the guesser's folder
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,6 +52,8 @@ class Guesser(Reader):
 
     thresholds: dict[str, float]  # what the rules "learned" and "confidence" stand for
     card: Card = field(default_factory=Card)
+    memory: Memory = field(default_factory=Memory)
+    held_out: Run | None = None  # from training; shipped guessers have ``load_run`` instead
 
     def __repr__(self) -> str:
         promise = f", promise={self.promise!r}" if self.promise else ""
@@ -94,6 +103,8 @@ class Guesser(Reader):
         mean_words: float | None = None,
         labels: Iterable[Any] | None = None,
         max_loss: float | None = None,
+        adapt: bool = False,
+        progress: Progress = quiet,
     ) -> Guesser:
         """A guesser whose default rule meets one goal on text like ``texts``.
 
@@ -101,18 +112,28 @@ class Guesser(Reader):
         whole-text answer. ``mean_words``: read this many words on average. ``max_loss``, with
         ``labels``: with 95% confidence, lose at most this much accuracy.
 
-        Do not pass texts that the guesser trained or adapted on: it is too sure of those.
+        With ``adapt``, it first adapts to two thirds of the texts, and calibrates on the rest.
+        Texts that the guesser has already learned are refused: it is too sure of those.
         """
-        threshold, promise, costs = promises.meet_goal(
-            self.trace(texts), max_change, mean_words, labels, max_loss
-        )
-        marks = sorted({threshold, *(level.threshold for level in self.card.levels)})
-        scores = {k: v for k, v in self.card.scores.items() if "early" not in k}
-        card = replace(
-            self.card, promise=promise, scores=scores, levels=tuple(map(costs.level, marks))
-        )
-        thresholds = {**self.thresholds, "learned": threshold}
-        return replace(self, stopper=costs.trace.stopper, thresholds=thresholds, card=card)
+        goal, source = promises.Goal(max_change, mean_words, max_loss), as_texts(texts)
+        if (labels is None) != (max_loss is None):
+            raise EarlyGuessError("max_loss needs labels, and the other goals take none.")
+        gold = None if labels is None else gold_columns(as_labels(labels, len(source)), self.labels)
+        new_share = calibrating.new_share(self, self.memory, self.card, source)
+        guesser = self
+        if adapt:
+            aside = calibrating.set_aside(source)
+            guesser = self.adapt(compress(source, ~aside), progress=progress)
+            if guesser is not self:
+                source, gold = list(compress(source, aside)), None if gold is None else gold[aside]
+        trace = guesser.trace(source)
+        threshold, promise, costs = promises.meet_goal(trace, goal, gold, new_share)
+        if self.memory.trained is None:
+            promise += f" {calibrating.NO_RECORD}"
+        promised = guesser._stopping_by(costs.trace.stopper, threshold)
+        before = Costs(trace if guesser is self else self.trace(source))
+        card = replace(promised._measured(costs, self, before), promise=promise)
+        return replace(promised, card=card)
 
     def adapt(self, texts: Iterable[str], *, progress: Progress = quiet) -> Guesser:
         """A guesser that has also learned from these unlabelled texts.
@@ -120,17 +141,40 @@ class Guesser(Reader):
         Where that could do harm, this warns with the reason and returns the guesser as it is.
         """
         try:
-            scorer, count = adaptation.adapted_scorer(self, self.card, as_texts(texts), progress)
+            found = adaptation.adapted(self, self.card, as_texts(texts), progress)
         except adaptation.Unsafe as reason:
-            warnings.warn(
-                f"The guesser was left as it is: {reason}", EarlyGuessWarning, stacklevel=2
-            )
+            warnings.warn(f"The guesser was not adapted: {reason}", EarlyGuessWarning, stacklevel=2)
             return self
-        # Its old figures and promise were about another model.
-        data = {**self.card.data, "adapted_on_texts": count}
+        after = Costs(replace(self, scorer=found.twin).trace(found.held_out))
+        card = self._measured(after, self, Costs(self.trace(found.held_out)))
+        data = {**card.data, "adapted_on_texts": len(found.texts)}
+        learned = record(fingerprints(bare(found.texts)))
         return replace(
-            self, scorer=scorer, card=replace(self.card, data=data, promise="", scores={})
+            self,
+            scorer=found.scorer,
+            # Its promise and accuracy were another model's, and new ones would take labels.
+            card=replace(card, data=data, promise="", scores={}),
+            memory=replace(self.memory, adapted=(*self.memory.adapted, learned)),
+            held_out=self.held_out and self.held_out.noting(before_adapting=True),
         )
+
+    def _stopping_by(self, stopper: Stopper, threshold: float) -> Guesser:
+        """With another default rule, and the held-out run and its figures to match."""
+        thresholds, run = {**self.thresholds, "learned": threshold}, self.held_out
+        scores = {name: value for name, value in self.card.scores.items() if "early" not in name}
+        if run and not run.provenance.get("before_adapting"):
+            run = run.stopping_by(stopper, thresholds)
+            scores |= run.headline("dev")
+        card = replace(self.card, scores=scores)
+        return replace(self, stopper=stopper, thresholds=thresholds, card=card, held_out=run)
+
+    def _measured(self, costs: Costs, old: Guesser, old_costs: Costs) -> Card:
+        """The card, with what each level costs on some new texts, and what changed from ``old``."""
+        default = self.thresholds["learned"]
+        marks = sorted({default, *(level.threshold for level in self.card.levels)})
+        before = old_costs.stopping(old.thresholds["learned"])
+        change = Change.between(before, costs.stopping(default), old.card.promise)
+        return replace(self.card, levels=tuple(map(costs.level, marks)), change=change)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write a folder, or a zip if the name ends in ``.zip``."""
@@ -144,13 +188,18 @@ class Guesser(Reader):
         parts = Parts({"labels": list(self.labels)})
         parts.add("card", self.card.pack())
         parts.settings |= {"thresholds": self.thresholds, "scorer_name": scorer_name(self.scorer)}
-        for name in ("cleaner", "scorer", "scope", "calibrator", "stopper"):
+        for name in ("cleaner", "scorer", "scope", "calibrator", "stopper", "memory"):
             parts.add(name, getattr(self, name).pack())
+        if self.held_out:
+            parts.add("held_out", self.held_out.pack())
         return parts
 
     @classmethod
     def unpack(cls, parts: Parts) -> Guesser:
-        labels = read_labels(parts)
+        labels, saved = read_labels(parts), parts.settings
+        held_out = Run.unpack(parts.child("held_out")) if "held_out" in saved else None
+        if held_out and held_out.labels != labels:
+            raise ValueError("its held-out run has other labels")
         return cls(
             labels,
             Cleaner.unpack(parts.child("cleaner")),
@@ -162,6 +211,8 @@ class Guesser(Reader):
             Stopper.unpack(parts.child("stopper"), len(labels)),
             read_thresholds(parts),
             Card.unpack(parts.child("card")),
+            Memory.unpack(parts.child("memory")) if "memory" in saved else Memory(),
+            held_out,
         )
 
 
@@ -170,10 +221,16 @@ def _parse(name: str, min_words: int, *thresholds: tuple[str, float]) -> Rule:
     return Rule.parse(name, min_words, dict(thresholds))
 
 
-def load(source: PathLike | IO[bytes], *, max_bytes: int = container.MAX_BYTES) -> Guesser:
+def load(
+    source: PathLike | IO[bytes],
+    *,
+    max_bytes: int = container.MAX_BYTES,
+    scorers: Collection[str] | None = None,
+) -> Guesser:
     """Open a shipped guesser by name, or a saved one from a folder, a zip or an open zip file.
 
     A shipped name wins over a folder of that name: write ``./gdi`` for the folder.
+    With ``scorers``, a guesser that has any other is refused before its model is built.
     """
     found: container.Source
     if hasattr(source, "read"):
@@ -186,4 +243,22 @@ def load(source: PathLike | IO[bytes], *, max_bytes: int = container.MAX_BYTES) 
             f"{', '.join(shipped_guessers())}."
         )
     with container.opened("guesser", found, max_bytes) as parts:
-        return Guesser.unpack(parts)
+        if scorers is not None and (name := parts.value("scorer_name", str)) not in scorers:
+            raise EarlyGuessError(
+                f"Only {' and '.join(scorers)} guessers can be opened here, and this one's scorer "
+                f"is {name[:20]!r}. Open it on your own machine with `earlyguess app FOLDER`."
+            )
+        guesser = Guesser.unpack(parts)
+        run_is_beside = "memory" not in parts.settings
+    if run_is_beside and isinstance(found, Path) and (found / _RUN_OF_FORMAT_1).is_file():
+        return _with_run(guesser, read_run(found / _RUN_OF_FORMAT_1))
+    return guesser
+
+
+def _with_run(guesser: Guesser, run: Run) -> Guesser:
+    """Release 0.1.0 left the run as it was when another guesser was saved over the first."""
+    data = guesser.card.data
+    if run.labels != guesser.labels or run.provenance.get("training_sha256") != data.get("sha256"):
+        return guesser
+    whole = replace(guesser, held_out=run.noting(before_adapting="adapted_on_texts" in data))
+    return whole._stopping_by(guesser.stopper, guesser.thresholds["learned"])

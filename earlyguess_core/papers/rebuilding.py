@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from ..base.progress import Progress, quiet
-from ..runs.run import Run, evaluate, headline
-from ..runs.shipped import SPLITS, blended, member_logs, open_run, run_path
+from ..guesser.evaluating import evaluate
+from ..runs.run import Run, blended, member_logs
+from ..runs.shipped import SPLITS, open_run, run_path
 from ..scorer.ensemble import fit_weights
 from ..storage.files import check_free
 from ..training.train import Trained, settle, train_with_run
@@ -50,7 +51,8 @@ def train_recipe(
     )
     names = {"title": about.title, "label_names": about.label_names}
     run = run.noting(corpus=corpus, trained_on=trained_on, **names)
-    return Trained(replace(guesser, card=card), run, texts)
+    # Its runs are shipped as files of their own.
+    return Trained(replace(guesser, card=card, held_out=None), run, texts)
 
 
 def rebuild(
@@ -79,8 +81,7 @@ def rebuild(
         corpus, name, settings=settings, ili_dev_only=True, progress=progress
     )
     run = evaluate(guesser, *test, progress=progress).noting(corpus=corpus)
-    figures = headline(run.trace, run.gold_columns, run.thresholds)
-    scores = {**guesser.card.scores, **{f"test_{key}": value for key, value in figures.items()}}
+    scores = guesser.card.scores | run.headline("test")
     for path in guesser_path:
         replace(guesser, card=replace(guesser.card, scores=scores)).save(path, overwrite=overwrite)
     words = _DSL_WORDS if corpus == "dsl" else {"dev": _DEV_WORDS, "test": len(run.correct)}

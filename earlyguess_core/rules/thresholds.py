@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Array, owners, sample_texts
+from ..storage.parts import Parts
 from .rule import FULL, NEVER, Rule, Stops
 from .stopper import Stopper
 from .trace import Trace
@@ -26,6 +27,17 @@ class Level(NamedTuple):
     mean_words: float
     changed: float  # the share of answers that differ from the whole-text answer
     lost: float  # the accuracy that it is expected to lose
+
+    @classmethod
+    def unpack(cls, parts: Parts) -> "Level":
+        return cls(*map(parts.number, cls._fields))
+
+
+class Stopping(NamedTuple):
+    """What one setting of the learned rule did to some texts."""
+
+    level: Level
+    answers: Array
 
 
 class Costs:
@@ -55,6 +67,9 @@ class Costs:
         changed = float(np.mean(stops.label != self.whole))
         figures = float(stops.words_read.mean()), changed, self.lost(stops)
         return Level(threshold, *(round(figure, 5) for figure in figures))
+
+    def stopping(self, threshold: float) -> Stopping:
+        return Stopping(self.level(threshold), self.stops(threshold).label)
 
 
 def bisect(holds: Callable[[float], bool], bad: float, good: float) -> float:
@@ -112,3 +127,11 @@ def choose_thresholds(
 def score_range(trace: Trace) -> tuple[float, float]:
     """Thresholds at which the learned rule stops at once, and never."""
     return float(trace.stop_scores.min()) - 0.1, min(float(trace.stop_scores.max()) + 0.1, NEVER)
+
+
+def read_thresholds(parts: Parts) -> dict[str, float]:
+    thresholds = parts.child("thresholds")
+    return {
+        "learned": thresholds.number("learned"),
+        "confidence": thresholds.number("confidence", 1e-9, 1),
+    }

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Array, offsets_of, owners, positions, sample_texts
-from ..base.inputs import as_labels, as_texts, batches, digest, gold_columns
-from ..base.progress import Progress, quiet
-from ..base.workers import Workers
-from ..calibrator.temperature import Calibrator
+from ..calibrator.temperature import Calibrator, log_softmax
 from ..errors import EarlyGuessError
-from ..guesser.card import read_labels, read_thresholds
-from ..guesser.guesser import Guesser
-from ..rules.rule import DEFAULT_RULE, FULL, Rule
+from ..rules.labels import read_labels
+from ..rules.rule import DEFAULT_RULE, Rule
 from ..rules.stopper import Stopper
+from ..rules.thresholds import read_thresholds
 from ..rules.trace import Trace
+from ..scorer.ensemble import blend
 from ..storage import container
 from ..storage.files import PathLike
 from ..storage.parts import Parts
@@ -29,10 +26,20 @@ from ..storage.parts import Parts
 if TYPE_CHECKING:
     import pandas as pd
 
-HELD_OUT = "held-out.run.zip"  # the run that `earlyguess train` leaves in a guesser's folder
-_TEXTS_A_STEP = 1000  # so that progress shows with a slow scorer
 _LARGEST = 60_000  # float16 holds no more
 _SCOPE_STEP = 1 / 8  # rules compare scope with whole numbers, so rounding it down changes nothing
+
+
+class Outcome(NamedTuple):
+    """What a rule made of each text that has a word."""
+
+    gold: Array
+    answers: Array  # -1 for ``und``
+    words_read: Array
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean(self.answers == self.gold))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +69,48 @@ class Run:
     def fingerprint(self) -> str:
         """Tells whether two runs hold the same scores."""
         return hashlib.sha256(self.trace.scores.astype(np.float16).tobytes()).hexdigest()[:16]
+
+    @property
+    def is_hollow(self) -> bool:
+        """A shipped ensemble's file has zeros for scores: its members' runs give the real ones."""
+        return "members" in self.provenance and not self.trace.scores.any()
+
+    @property
+    def caveat(self) -> str:
+        """What a reader must know before trusting a held-out run's figures. It may be empty."""
+        caveats = []
+        if self.provenance.get("held_out") == "texts":
+            caveats.append(
+                "No speakers were given, so these figures assume that new text comes from the "
+                "same people. On other speakers, expect less: 15 points less on Swiss German."
+            )
+        if self.provenance.get("before_adapting"):
+            caveats.append(
+                "These figures are from before the guesser was adapted. To score it as it is "
+                "now, evaluate it on labelled text that it has not learned."
+            )
+        return " ".join(caveats)
+
+    def outcome(self, rule: str = DEFAULT_RULE, min_words: int = 1) -> Outcome:
+        """The one way to count: as deployed, over texts that have a word, with ``und`` wrong."""
+        worded, stops = self.trace.lengths > 0, self.rule(rule, min_words).decide(self.trace)
+        return Outcome(self.gold_columns[worded], stops.label[worded], stops.words_read[worded])
+
+    def headline(self, split: str) -> dict[str, float]:
+        """The figures of a model card, under names such as ``dev_accuracy``."""
+        whole, early = self.outcome("full"), self.outcome()
+        figures = {
+            "texts": len(whole.gold),
+            "accuracy": whole.accuracy,
+            "early_accuracy": early.accuracy,
+            "early_words": early.words_read.mean(),
+            "words": whole.words_read.mean(),
+        }
+        return {f"{split}_{name}": round(float(value), 4) for name, value in figures.items()}
+
+    def stopping_by(self, stopper: Stopper, thresholds: dict[str, float]) -> Run:
+        """The same scores, for a guesser that stops elsewhere."""
+        return replace(self, trace=replace(self.trace, stopper=stopper), thresholds=thresholds)
 
     def rule(self, name: str = DEFAULT_RULE, min_words: int = 1) -> Rule:
         return Rule.parse(name, min_words, self.thresholds)
@@ -156,57 +205,36 @@ def as_stored(trace: Trace) -> Trace:
     return replace(trace, scores=scores.astype(np.float16).astype(np.float32), columns=columns)
 
 
-def make_run(guesser: Guesser, trace: Trace, gold: Array) -> Run:
-    card = guesser.card
-    provenance = {
-        "guesser": card.name,
-        "title": card.title,
-        "label_names": card.label_names,
-        "trained_on": card.data.get("trained_on"),
-        "training_sha256": card.data.get("sha256"),
-        "settings": card.settings,
-    }
-    return Run(as_stored(trace), gold, guesser.thresholds, provenance)
-
-
-def evaluate(
-    guesser: Guesser,
-    texts: Iterable[str],
-    labels: Iterable[Any],
-    *,
-    workers: Workers | None = None,
-    progress: Progress = quiet,
-) -> Run:
-    """Score every prefix of some labelled texts."""
-    source = as_texts(texts)
-    gold = gold_columns(as_labels(labels, len(source)), guesser.labels)
-    if not any(map(str.split, source)):
-        raise EarlyGuessError("Evaluating needs texts with words in them, and there are none.")
-    traces, done = [], 0
-    for trace in (workers or Workers(1)).map(
-        type(guesser).trace, guesser, batches(source, _TEXTS_A_STEP)
-    ):
-        traces.append(trace)
-        done += len(trace)
-        progress("Scoring every prefix", done / len(source))
-    run = make_run(guesser, Trace.join(traces), gold)
-    return run.noting(split="test", texts_sha256=digest(source))
-
-
-def headline(trace: Trace, gold: Array, thresholds: Mapping[str, float]) -> dict[str, float]:
-    """The figures of a model card: over texts that have a word, with ``und`` counted as wrong."""
-    worded = trace.lengths > 0
-    early = Rule.parse(DEFAULT_RULE, 1, thresholds).decide(trace)
-    figures = {
-        "texts": worded.sum(),
-        "accuracy": np.mean((FULL.decide(trace).label == gold)[worded]),
-        "early_accuracy": np.mean((early.label == gold)[worded]),
-        "early_words": early.words_read[worded].mean(),
-        "words": trace.lengths[worded].mean(),
-    }
-    return {name: round(float(value), 4) for name, value in figures.items()}
-
-
 def read_run(source: Path | IO[bytes]) -> Run:
     with container.opened("run", source) as parts:
-        return Run.unpack(parts)
+        run = Run.unpack(parts)
+        return _filled(run, source) if run.is_hollow else run
+
+
+def _filled(run: Run, source: Path | IO[bytes]) -> Run:
+    """From the members' runs, which lie beside the ensemble's."""
+    about = run.provenance
+    names = [Path(f"{name}.{about['split']}.zip").name for name in about["settings"]["members"]]
+    paths = [source.with_name(name) for name in names] if isinstance(source, Path) else []
+    if not paths or not all(path.is_file() for path in paths):
+        raise EarlyGuessError(
+            "This ensemble's run holds no scores of its own. They come from its members' runs, "
+            f"which must lie beside it: {', '.join(names)}."
+        )
+    members = []
+    for path in paths:
+        with container.opened("run", path) as parts:
+            members.append(Run.unpack(parts))
+    if [member.fingerprint for member in members] != about["members"]:
+        raise EarlyGuessError("The members of this ensemble have changed since it was made.")
+    return blended(run, members)
+
+
+def member_logs(members: list[Run]) -> list[np.ndarray]:
+    traces = [member.trace for member in members]
+    return [log_softmax(trace.calibrator.scaled(trace.scores, trace.counts)) for trace in traces]
+
+
+def blended(run: Run, members: list[Run]) -> Run:
+    scores = blend(member_logs(members), np.array(run.provenance["settings"]["weights"]))
+    return replace(run, trace=as_stored(replace(run.trace, scores=scores)))

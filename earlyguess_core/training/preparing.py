@@ -14,7 +14,8 @@ from ..fitting.examples import Examples
 from ..fitting.splitting import evidence_counts, group_numbers, split
 from ..fragmenter.cleaning import Cleaner, cleaner, punctuation_in
 from ..fragmenter.fragments import fragment
-from ..guesser.card import MAX_LABEL_LENGTH, MAX_LABELS
+from ..guesser.memory import bare
+from ..rules.labels import MAX_LABEL_LENGTH, MAX_LABELS
 from ..rules.trace import UND
 from .spelling import respell
 
@@ -60,12 +61,11 @@ def prepare(
     """Check, split and clean. A search names its ``folds``; training lets the size decide."""
     corpus = _read(texts, labels, dev, groups)
     gold = gold_columns(corpus.names, corpus.labels)
-    # Judged by letters alone, so that every scorer and profile holds out the same texts.
-    bare = fragment(corpus.texts, cleaner("typed"))
-    has_words = evidence_counts(bare) > 0
+    words = bare(corpus.texts)  # so that every scorer and profile holds out the same texts
+    has_words = evidence_counts(words) > 0
     notes = _notes(corpus.texts, gold[has_words], corpus.labels)
     parts = split(
-        bare, gold, corpus.is_given_dev, corpus.groups, seed, folds=folds, dev_weight=dev_weight
+        words, gold, corpus.is_given_dev, corpus.groups, seed, folds=folds, dev_weight=dev_weight
     )
     notes += _check_held_out(corpus, gold[parts.is_dev & ~parts.unscored & has_words])
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import compress
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -17,16 +18,19 @@ from ..errors import EarlyGuessError, EarlyGuessWarning
 from ..fitting.examples import Examples
 from ..fragmenter.fragments import Fragments
 from ..guesser.card import Card
+from ..guesser.evaluating import make_run
 from ..guesser.guesser import Guesser
+from ..guesser.memory import Memory, bare, fingerprints, record
 from ..rules.rule import FULL
 from ..rules.stopper import Stopper
 from ..rules.thresholds import DEFAULT_LOSS, choose_thresholds, with_stopper
 from ..rules.trace import Trace
-from ..runs.run import Run, headline, make_run
+from ..runs.run import Run
 from ..scorer import Fitted, scorer_class
 from .preparing import Labelled, prepare
 
 _CALIBRATION_CELLS = 800_000  # words times labels; it bounds the time that two numbers take to fit
+_RUN_CELLS = 4_000_000  # so that the held-out run adds at most about 8 MB to a saved guesser
 
 
 class Trained(NamedTuple):
@@ -107,6 +111,7 @@ def train_with_run(
         stopper=trace.stopper,
         thresholds=thresholds,
         card=card,
+        memory=_memory_of(examples, fitted),
     )
     trained = _with_figures(guesser, examples, fitted.held_out, trace)
     progress("Done", 1)
@@ -138,10 +143,18 @@ def _trained_on(examples: Examples, fitted: Fitted) -> str:
     return "all its texts" if fitted.trained_on_dev else "all but the held-out texts"
 
 
+def _memory_of(examples: Examples, fitted: Fitted) -> Memory:
+    learned = ~examples.is_dev | fitted.trained_on_dev
+    return Memory(record(fingerprints(bare(list(compress(examples.fragments.source, learned))))))
+
+
 def _with_figures(guesser: Guesser, examples: Examples, held_out: Array, trace: Trace) -> Trained:
     """The held-out run, and a card whose figures are that run's. ``trace`` is of ``held_out``."""
     # With no dev, every fold that was scored is as good a test as the first.
     shown = np.flatnonzero(examples.is_dev[held_out] | (not examples.dev_was_given))
+    shown = shown[
+        sample_texts(trace.lengths[shown], _RUN_CELLS // len(trace.labels), examples.seed)
+    ]
     texts = [examples.fragments.source[text] for text in held_out[shown]]
     if not examples.dev_was_given:
         trained_on = "the other texts"
@@ -150,10 +163,10 @@ def _with_figures(guesser: Guesser, examples: Examples, held_out: Array, trace: 
     else:
         trained_on = "train"
     run = make_run(guesser, trace.take(shown), examples.gold[held_out[shown]])
-    run = run.noting(split="dev", trained_on=trained_on, texts_sha256=digest(texts))
-    figures = headline(run.trace, run.gold_columns, run.thresholds)
-    card = replace(guesser.card, scores={f"dev_{key}": value for key, value in figures.items()})
-    return Trained(replace(guesser, card=card), run, texts)
+    how = guesser.card.data["held_out"]
+    run = run.noting(split="dev", trained_on=trained_on, held_out=how, texts_sha256=digest(texts))
+    card = replace(guesser.card, scores=run.headline("dev"))
+    return Trained(replace(guesser, card=card, held_out=run), run, texts)
 
 
 def settle(

@@ -1,0 +1,52 @@
+"""From a guesser and labelled texts to a run."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..base.arrays import Array
+from ..base.inputs import as_labels, as_texts, batches, digest, gold_columns
+from ..base.progress import Progress, quiet
+from ..base.workers import Workers
+from ..errors import EarlyGuessError
+from ..rules.trace import Trace
+from ..runs.run import Run, as_stored
+from .guesser import Guesser
+
+_TEXTS_A_STEP = 1000  # so that progress shows with a slow scorer
+
+
+def make_run(guesser: Guesser, trace: Trace, gold: Array) -> Run:
+    card = guesser.card
+    provenance = {
+        "guesser": card.name,
+        "title": card.title,
+        "label_names": card.label_names,
+        "trained_on": card.data.get("trained_on"),
+        "training_sha256": card.data.get("sha256"),
+        "settings": card.settings,
+    }
+    return Run(as_stored(trace), gold, guesser.thresholds, provenance)
+
+
+def evaluate(
+    guesser: Guesser,
+    texts: Iterable[str],
+    labels: Iterable[Any],
+    *,
+    workers: Workers | None = None,
+    progress: Progress = quiet,
+) -> Run:
+    """Score every prefix of some labelled texts."""
+    source = as_texts(texts)
+    gold = gold_columns(as_labels(labels, len(source)), guesser.labels)
+    if not any(map(str.split, source)):
+        raise EarlyGuessError("Evaluating needs texts with words in them, and there are none.")
+    traces, done = [], 0
+    for trace in (workers or Workers(1)).map(
+        type(guesser).trace, guesser, batches(source, _TEXTS_A_STEP)
+    ):
+        traces.append(trace)
+        done += len(trace)
+        progress("Scoring every prefix", done / len(source))
+    run = make_run(guesser, Trace.join(traces), gold)
+    return run.noting(split="test", texts_sha256=digest(source))
