@@ -20,6 +20,7 @@ MIN_TEXTS = 1000  # and up to five times that for a guesser that has read a grea
 _MAX_WORDS = 1_000_000
 _MAX_SHIFT = 0.2  # in the labels' shares, as total variation
 _MIN_NOVELTY = 0.008  # a second sample of the training text stays well below this
+_SAMPLE_WORDS = 8000  # about as many as MIN_TEXTS short texts have
 _ROUNDS = 10
 _WEIGHT = 3  # the user's text is nearer to what comes next than the training text was
 _SETTINGS = Settings(max_ngrams=300_000, epochs=2)
@@ -45,7 +46,11 @@ def adapted(reader: Reader, card: Card, source: list[str], progress: Progress) -
     last = fragments.offsets[1:] - 1
     scores = scorer.score(fragments)[0][last]
     _check_mix(reader, card, scores.argmax(axis=1))
-    _check_novelty(scorer.table, fragments)
+    if novelty(scorer.table, fragments) < _MIN_NOVELTY:
+        raise Unsafe(
+            "topics aside, these texts use much the same words as those that it learned from, so "
+            "it has little but its own mistakes to learn."
+        )
     at_first = np.bincount(scores.argmax(axis=1), minlength=len(reader.labels))
 
     def having_learned(texts: Array, labels: Array, seed: int) -> NgramScorer:
@@ -108,23 +113,23 @@ def _check_mix(reader: Reader, card: Card, answers: Array) -> None:
         )
 
 
-def _check_novelty(table: NgramTable, fragments: Fragments) -> None:
-    """How much of the text is words that it uses clearly more than the training text did."""
+def novelty(table: NgramTable, fragments: Fragments) -> float:
+    """How much of the text is common words that it uses clearly more than the training text did.
+
+    Common words carry speakers' habits, which are worth learning; rare ones carry topics. So a
+    word counts only if its surplus would be plain in a small sample, however much text there is.
+    """
     kept, size = fragments.evidence, len(fragments.hashes)
     pairs = distinct(owners(fragments.offsets)[kept] * size + fragments.word_ids[kept])
     here = np.bincount(pairs % size, minlength=size)
+    here = here * min(_SAMPLE_WORDS / here.sum(), 1)
     keys, key_offsets = fragments.keys
     totals = table.counts().sum(axis=1)
     before = np.append(totals, 0)[table.index.find(keys[key_offsets[1:] - 1])]
     expected = (before + 1) * here.sum() / max(totals[table.keys & KIND_MASK == WORD].sum(), 1)
     # Both counts are samples, so both add to the noise.
     noise = np.sqrt(expected * (1 + expected / (before + 1)))
-    excess = (here - expected)[here > expected + 4 * noise + 1].sum()
-    if excess < _MIN_NOVELTY * here.sum():
-        raise Unsafe(
-            "these texts use the same words as those that it learned from, so it has only its own "
-            "mistakes to learn."
-        )
+    return float((here - expected)[here > expected + 4 * noise + 1].sum() / here.sum())
 
 
 def _most_confident(scores: Array, quotas: Array) -> Array:
