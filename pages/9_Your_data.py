@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from earlyguess_core.base.workers import Workers
 from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.guesser.guesser import Guesser
 from earlyguess_core.guesser.tabular import with_guesses
@@ -90,7 +89,7 @@ def train() -> None:
 
 
 def guess(table: Table, text: int, guesser: Guesser) -> None:
-    columns, rows = with_guesses(table, text, guesser, guesser.rule(), Workers(1))
+    columns, rows, _ = with_guesses(table, text, guesser)
     preview = [[str(row[text])[:200], *row[-5:]] for row in rows[:5]]
     st.dataframe(pd.DataFrame(preview, columns=["text", *columns[-5:]]), hide_index=True)
     st.download_button(

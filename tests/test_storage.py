@@ -5,6 +5,7 @@ import io
 import json
 import shutil
 import signal
+import stat
 import subprocess
 import sys
 import zipfile
@@ -174,3 +175,44 @@ def test_changed_bytes_never_give_another_guesser(toy, data):
     blob[place] ^= data.draw(st.integers(1, 255))
     with contextlib.suppress(eg.EarlyGuessError):
         assert eg.load(io.BytesIO(blob)).guess(TEXTS).equals(toy.guess(TEXTS))
+
+
+@pytest.mark.parametrize("suffix", ["", ".zip"])
+def test_one_kind_never_replaces_another(toy, tmp_path, suffix):
+    run = eg.evaluate(toy, TEXTS, LABELS)
+    for name, first, second in (("guesser", toy, run), ("run", run, toy)):
+        first.save(tmp_path / f"{name}{suffix}")
+        with pytest.raises(eg.EarlyGuessError, match=f"holds a {name}, which is never replaced"):
+            second.save(tmp_path / f"{name}{suffix}", overwrite=True)
+
+
+def test_a_zip_of_other_files_is_not_replaced(toy, tmp_path):
+    with zipfile.ZipFile(tmp_path / "texts.zip", "w") as archive:
+        archive.writestr("texts.csv", "text")
+    with pytest.raises(eg.EarlyGuessError, match="never replaced"):
+        toy.save(tmp_path / "texts.zip", overwrite=True)
+
+
+@pytest.mark.parametrize("suffix", ["", ".zip"])
+def test_saving_keeps_the_mode_and_follows_a_link(toy, shipped, tmp_path, suffix):
+    real, link = tmp_path / f"real{suffix}", tmp_path / f"link{suffix}"
+    link.symlink_to(real)
+    toy.save(link)
+    for file in real.iterdir() if real.is_dir() else [real]:
+        file.chmod(0o600)
+    shipped("en").save(link, overwrite=True)
+    assert link.is_symlink() and eg.load(real).labels == shipped("en").labels
+    files = real.iterdir() if real.is_dir() else [real]
+    assert {stat.S_IMODE(file.stat().st_mode) for file in files} == {0o600}
+
+
+@pytest.mark.parametrize("name", ["toy", "toy.zip"])
+def test_a_program_that_is_told_to_stop_leaves_no_part(tmp_path, name):
+    script = """
+import os, signal, sys
+import earlyguess_core as eg
+os.fsync = lambda _: signal.raise_signal(signal.SIGTERM)
+eg.load("en").save(sys.argv[1])
+"""
+    done = subprocess.run([sys.executable, "-c", script, tmp_path / name], env=ENVIRONMENT)
+    assert done.returncode == -signal.SIGTERM and not any(tmp_path.iterdir())

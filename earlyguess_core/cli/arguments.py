@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..papers.corpora import CORPORA
+from .usage import Parser, refuse
 
-_Parser = argparse.ArgumentParser
 TABLES = ("summary", "confusion", "curves", "rules", "upper-bound", "calibration")
 
 
@@ -34,55 +34,62 @@ def _count(text: str) -> int:
     return int(text)
 
 
-def _model(command: _Parser, *, required: bool = True) -> None:
+def _model(command: Parser, *, required: bool = True) -> None:
     about = f"a shipped guesser ({', '.join(CORPORA)}, gdi-transformer), a folder or a zip"
     command.add_argument("--model", "-m", required=required, help=about)
 
 
-def _rule(command: _Parser, min_words: int | None = 1) -> None:
+def _rule(command: Parser) -> None:
     about = "learned (the default), confidence[:P], fixed:N, full, or p1 p2 p3 p4 l1 l2 joined by &"
     command.add_argument("--rule", default="learned", help=about)
-    command.add_argument(
-        "--min-words", type=int, default=min_words, metavar="N", help="read at least N"
-    )
+    command.add_argument("--min-words", type=int, default=1, metavar="N", help="read at least N")
 
 
-def _json(command: _Parser) -> None:
+def _guess_keywords(command: Parser) -> None:
+    """Each is passed to ``Guesser.guess`` by its name, and the columns that it adds are written."""
+    _rule(command)
+    command.set_defaults(keywords=("rule", "min_words"))
+
+
+def _json(command: Parser) -> None:
     command.add_argument("--json", action="store_true", help="write one JSON object per line")
 
 
-def _out(command: _Parser, about: str, *, required: bool = True) -> None:
+def _out(command: Parser, about: str, *, required: bool = True) -> None:
     command.add_argument("--out", "-o", type=Path, required=required, metavar="PATH", help=about)
     command.add_argument("--overwrite", action="store_true", help="replace what is there")
 
 
-def _reading(command: _Parser, *, labels: bool) -> None:
+def _reading(command: Parser, *, labels: bool) -> None:
     group = command.add_argument_group("reading files (needed only where a file is ambiguous)")
     group.add_argument("--text-column", metavar="NAME", help="a name, or a number from 1")
     if labels:
         group.add_argument("--label-column", metavar="NAME")
+        about = "leave out rows with no label, several labels or an unknown one"
+        group.add_argument("--skip-bad-labels", action="store_true", help=about)
     group.add_argument("--encoding", default="utf-8", help="for a file with no byte-order mark")
     group.add_argument("--delimiter", type=lambda text: "\t" if text in ("tab", r"\t") else text)
-    group.add_argument(
-        "--header", action=argparse.BooleanOptionalAction, help="is there a header row?"
-    )
+    group.add_argument("--header-row", type=_count, metavar="N", help="the header is on line N")
+    for flag, value, about in (("--header", True, "a"), ("--no-header", False, "no")):
+        switch: dict[str, Any] = {"dest": "header", "const": value, "default": None}
+        group.add_argument(flag, action="store_true", help=f"there is {about} header", **switch)
     group.add_argument("--sheet", help="the sheet of a workbook")
 
 
-def _workers(command: _Parser) -> None:
+def _workers(command: Parser) -> None:
     about = "local workers (default: one per core)"
     command.add_argument("--workers", type=_count, default=0, metavar="N", help=about)
     command.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to use instead")
 
 
-def _settings(command: _Parser) -> None:
+def _settings(command: Parser) -> None:
     about = "a setting of the scorer, such as preset=gdi; may be repeated"
     command.add_argument(
         "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help=about
     )
 
 
-def _learning(command: _Parser, scorer: str | None) -> None:
+def _learning(command: Parser, scorer: str | None) -> None:
     command.add_argument(
         "--scorer", default=scorer, help="ngram, svm, rnn, transformer or ensemble"
     )
@@ -90,17 +97,28 @@ def _learning(command: _Parser, scorer: str | None) -> None:
     command.add_argument(
         "--dev", type=Path, metavar="FILE", help="held-out texts, like those to come"
     )
-    command.add_argument("--group-column", metavar="NAME", help="a speaker or source to split by")
+    groups = command.add_mutually_exclusive_group()
+    about = "a speaker or source to split by (default: a column that names speakers)"
+    groups.add_argument("--group-column", metavar="NAME", help=about)
+    groups.add_argument("--no-groups", action="store_true", help="split by text, not by speaker")
     command.add_argument("--profile", help="the cleaning: typed, buckwalter or raw")
     command.add_argument("--seed", type=_count, default=0)
 
 
-def parser() -> _Parser:
-    top = _Parser(prog="earlyguess", description="Name a dialect from the first few words.")
+def check_shared(options: argparse.Namespace) -> None:
+    """The options that mean the same in every command."""
+    if "scheduler" in options.given:
+        refuse(options, "workers", "with --scheduler")
+    if options.handler in ("guessing:guess", "results:evaluate") and not options.out:
+        refuse(options, "overwrite", "without --out")
+
+
+def parser() -> Parser:
+    top = Parser(prog="earlyguess", description="Name a dialect from the first few words.")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
-    def add(name: str, handler: str, about: str, under: Any = commands) -> _Parser:
-        command: _Parser = under.add_parser(name, help=about, description=about.capitalize() + ".")
+    def add(name: str, handler: str, about: str, under: Any = commands) -> Parser:
+        command: Parser = under.add_parser(name, help=about, description=about.capitalize() + ".")
         command.set_defaults(handler=handler)
         return command
 
@@ -113,12 +131,12 @@ def parser() -> _Parser:
     guess = add("guess", "guessing:guess", "guess each line of standard input or files, or a table")
     guess.add_argument("files", nargs="*", type=Path, metavar="FILE", help="- is standard input")
     _model(guess)
-    _rule(guess)
+    _guess_keywords(guess)
     _json(guess)
     guess.add_argument(
         "--lines", action="store_true", help="read plain lines, whatever the file's name"
     )
-    _out(guess, "write to a .csv, .tsv or .jsonl file", required=False)
+    _out(guess, "write to a .csv, .tsv, .xlsx or .jsonl file", required=False)
     _workers(guess)
     _reading(guess, labels=False)
 
@@ -149,12 +167,12 @@ def parser() -> _Parser:
     _reading(evaluate, labels=True)
 
     report = add("report", "results:report", "print the tables of a run")
-    report.add_argument("run", help="a saved run, or a corpus")
+    report.add_argument("run", help="a saved run or guesser, or a corpus")
     report.add_argument("name", nargs="?", help="the corpus's shipped run (default: ngram)")
     report.add_argument("--split", choices=("test", "dev"), default="test")
     report.add_argument("--table", choices=TABLES, default="summary")
     report.add_argument("--published", action="store_true", help="count rules as the paper does")
-    _rule(report, None)
+    _rule(report)
     _json(report)
 
     calibrate = add(
@@ -166,6 +184,8 @@ def parser() -> _Parser:
     goal.add_argument("--max-change", type=float, metavar="SHARE", help="of answers, such as 0.02")
     goal.add_argument("--mean-words", type=float, metavar="N", help="to read on average")
     goal.add_argument("--max-loss", type=float, metavar="SHARE", help="of accuracy; needs labels")
+    about = "first adapt to two thirds of the texts, and calibrate on the rest"
+    calibrate.add_argument("--adapt", action="store_true", help=about)
     _out(calibrate, "where to save the new guesser")
     _reading(calibrate, labels=True)
 

@@ -1,109 +1,101 @@
-"""``earlyguess guess``."""
+"""``earlyguess guess``: which texts are read, and whether their answers may replace them."""
 
-import json
 import os
 import stat
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from ..base.workers import Workers
 from ..errors import EarlyGuessError
-from ..guesser.guesser import Guesser, load
-from ..guesser.stream import Guess
-from ..guesser.tabular import guess_rows, with_guesses
-from ..rules.rule import Rule
-from ..rules.trace import UND
-from ..storage.files import atomic_writer, check_free
-from ..tables.writing import BYTE_ORDER_MARK, as_csv, as_json_lines
-from .reading import STANDARD_INPUT, is_table, lines_of, table_of
-from .terminal import printable
-
-_JSON = '{"label": %s, "confidence": %s, "decided": %s, "words_read": %d, "words_total": %d}\n'
+from ..guesser.tabular import Answering, texts_in
+from ..storage.destination import check_destination
+from ..tables import GUARD_NOTE, Columns
+from ..tables.formats import started, whole
+from ..tables.records import JSON_ARRAY, JSON_LINES
+from ..tables.rows import in_batches
+from ..tables.source import Opened
+from ..tables.text import line_batches
+from .output import Output, Style, output_to, style_of
+from .reading import STANDARD_INPUT, TABLE_OPTIONS, Files, is_pipe, report
+from .saved import model
+from .terminal import say
+from .usage import refuse
 
 
 def guess(options: Namespace) -> None:
-    paths = options.files or [STANDARD_INPUT]
-    tables = [is_table(path, options) for path in paths]
-    if any(tables) and len(paths) > 1:
-        raise EarlyGuessError(
-            "Give one table at a time, or use --lines to read every file as lines."
-        )
-    # A style is a table's delimiter, "json" or "readable".
-    style = "json" if options.json else "," if tables[0] else "readable"
+    paths, files = options.files or [STANDARD_INPUT], Files(options)
+    if options.lines:
+        refuse(options, TABLE_OPTIONS, "with --lines")
+    style = style_of(options)
     if options.out:
-        check_free(options.out, overwrite=options.overwrite)
-        style = (
-            "json" if options.json else {".csv": ",", ".tsv": "\t"}.get(options.out.suffix, "json")
-        )
-    guesser = load(options.model)
-    rule = guesser.rule(options.rule, options.min_words)
-    pieces = (_table if tables[0] else _lines)(paths, guesser, rule, style, options)
-    if options.out:
-        with atomic_writer(options.out) as file:
-            file.write(b"" if style == "json" else BYTE_ORDER_MARK)
-            file.writelines(piece.encode("utf-8", "replace") for piece in pieces)
-        return
-    on_screen = sys.stdout.isatty() and style != "json"
-    for piece in pieces:
-        if on_screen:
-            piece = "\n".join(printable(line) for line in piece.replace("\r\n", "\n").split("\n"))
-        sys.stdout.buffer.write(piece.encode("utf-8", "replace"))
-        sys.stdout.buffer.flush()
+        check_destination(options.out, "table", overwrite=options.overwrite)
+    asked = {name: getattr(options, name) for name in options.keywords if name in options.given}
+    answering = Answering(model(options), asked)
+    if len(paths) > 1:
+        _check_are_lines(paths, files)
+    with output_to(options.out, style, answering) as output:
+        for path in paths:
+            with files.open(path) as file:
+                is_table = len(paths) == 1 and not options.lines and files.is_table(path, file)
+                (_table if is_table else _lines)(path, file, files, answering, output)
+    for note in answering.notes():
+        say(f"Note: {note}")
+    if output.guarded:
+        say(f"Note: {GUARD_NOTE}")
 
 
-def _table(
-    paths: list[Path], guesser: Guesser, rule: Rule, style: str, options: Namespace
-) -> Iterator[str]:
-    workers = Workers(options.workers, options.scheduler)
-    columns, rows = with_guesses(*table_of(paths[0], options), guesser, rule, workers)
-    yield (
-        as_json_lines(dict(zip(columns, row, strict=True)) for row in rows)
-        if style == "json"
-        else as_csv([columns, *rows], style)
-    )
-
-
-def _lines(
-    paths: list[Path], guesser: Guesser, rule: Rule, style: str, options: Namespace
-) -> Iterator[str]:
-    if style in ",\t":
-        yield as_csv([("text", *Guess._fields)], style)
-    elif style == "readable" and sys.stdout.isatty():
-        yield f"{'label':<{_width(guesser)}}  sure  words read  text\n"
+def _check_are_lines(paths: list[Path], files: Files) -> None:
+    refuse(files.options, TABLE_OPTIONS, "on several files: give one table at a time")
     for path in paths:
-        mode = (
-            os.fstat(sys.stdin.fileno()).st_mode if path == STANDARD_INPUT else path.stat().st_mode
+        if path.is_fifo() or path == STANDARD_INPUT:
+            continue  # it can be opened only once
+        with files.open(path) as file:
+            if not files.options.lines and files.is_table(path, file):
+                raise EarlyGuessError(
+                    "Give one table at a time, or use --lines to read every file as lines."
+                )
+
+
+def _status(path: Path) -> os.stat_result:
+    return os.fstat(sys.stdin.fileno()) if path == STANDARD_INPUT else path.stat()
+
+
+def _workers(path: Path, options: Namespace) -> Workers:
+    # Working ahead would hold back the answers that a pipe is waiting for, unless that is asked.
+    usual = 0 if stat.S_ISREG(_status(path).st_mode) else 1
+    return Workers(options.workers or usual, options.scheduler)
+
+
+def _check_kept(path: Path, options: Namespace, *, is_kept: bool) -> None:
+    out = options.out
+    if not is_kept and out and out.exists() and os.path.samestat(_status(path), out.stat()):
+        raise EarlyGuessError(
+            "The answers would replace this file without keeping all of it. Choose another path."
         )
-        # Working ahead would hold back the answers that a pipe is waiting for.
-        workers = Workers(options.workers if stat.S_ISREG(mode) else 1, options.scheduler)
-        yield from workers.map(_answers, (guesser, rule, style), lines_of(path, options))
 
 
-def _answers(shared: tuple[Guesser, Rule, str], lines: list[str]) -> str:
-    guesser, rule, style = shared
-    rows = guess_rows((guesser, rule), lines)
-    if style == "json":
-        names = {label: json.dumps(label) for label in (*guesser.labels, UND)}
-        return "".join(
-            [
-                _JSON % (names[label], sure or "null", "true" if decided else "false", read, total)
-                for label, sure, decided, read, total in rows
-            ]
-        )
-    if style == "readable":
-        return "".join(_readable(rows, lines, _width(guesser)))
-    return as_csv(((line.rstrip("\r"), *row) for line, row in zip(lines, rows, strict=True)), style)
+def _lines(path: Path, file: Opened, files: Files, answering: Answering, output: Output) -> None:
+    options = files.options
+    _check_kept(path, options, is_kept=False)
+    batches = line_batches(file.blocks(), options.encoding)
+    output.lines(answering.of(batches, list, _workers(path, options)))
 
 
-def _width(guesser: Guesser) -> int:
-    return max(len(printable(label)) for label in (*guesser.labels, "label"))
-
-
-def _readable(rows: Iterable[tuple[Any, ...]], lines: list[str], width: int) -> Iterator[str]:
-    for (label, sure, _, read, total), line in zip(rows, lines, strict=True):
-        start = printable(" ".join(line[:60].split())) + "..." * (len(line) > 60)
-        percent = f"{sure:.0%}" if sure else "-"
-        yield f"{printable(label):<{width}}  {percent:>4}  {f'{read} of {total}':>10}  {start}\n"
+def _table(path: Path, file: Opened, files: Files, answering: Answering, output: Output) -> None:
+    options = files.options
+    table, batches = started(*files.batches(path, file))
+    files.check_options()
+    is_json = table.format in (JSON_LINES, JSON_ARRAY)
+    style = output.style or (Style.JSON if is_json and is_pipe(path) else Style.CSV)
+    if is_json and style != Style.JSON:  # the header must name keys that only the last row has
+        table = whole(table, batches)
+        batches = in_batches(table.rows)
+    text = table.text_column(options.text_column)
+    is_rewritten = {Style.JSON: table.format == JSON_LINES, Style.XLSX: False}.get(
+        style, "delimiter" in table.options
+    )
+    _check_kept(path, options, is_kept=is_rewritten and not table.notes and not file.is_packed)
+    output.table(table, answering.of(batches, texts_in(text), _workers(path, options)), style)
+    _check_kept(path, options, is_kept=not table.notes and not output.guarded)
+    report(path, table.describe(Columns(text), rows=answering.texts))

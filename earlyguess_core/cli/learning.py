@@ -4,17 +4,22 @@ import warnings
 from argparse import Namespace
 from typing import Any
 
+import pandas as pd
+
+from ..analysis.changes import before_and_after
 from ..analysis.overview import summary
 from ..errors import EarlyGuessError, EarlyGuessWarning
-from ..guesser.guesser import load
-from ..storage.files import check_free
+from ..guesser.guesser import Guesser
+from ..storage.bundled import shipped_guessers
 from ..training.train import train_with_run
-from .reading import labelled, texts_of
-from .terminal import progress_bar, say, show
+from .reading import LABEL_OPTIONS, Files
+from .saved import check_out, model
+from .terminal import printable, progress_bar, say, show
+from .usage import refuse
 
 
 def train(options: Namespace) -> None:
-    check_free(options.out, overwrite=options.overwrite)
+    check_out(options, "guesser")
     chosen: dict[str, Any] = {"scorer": "ngram", "settings": {}}
     if options.search:
         from ..training.tuning import best_settings
@@ -22,8 +27,10 @@ def train(options: Namespace) -> None:
         chosen = best_settings(options.search)
     chosen["settings"] |= dict(options.set)
     chosen |= {name: value for name in ("scorer", "profile") if (value := getattr(options, name))}
-    texts, labels, groups = labelled(options.file, options, options.group_column)
-    dev = labelled(options.dev, options)[:2] if options.dev else None
+    files = Files(options)
+    texts, labels, groups = files.labelled(options.file, speakers=True)
+    dev = files.labelled(options.dev, known=sorted(set(labels)))[:2] if options.dev else None
+    files.check_options()
     name = options.out.resolve().stem
     with progress_bar() as progress:
         guesser, run, _ = train_with_run(
@@ -36,41 +43,35 @@ def train(options: Namespace) -> None:
             progress=progress,
             **chosen,
         )
-    guesser.save(options.out, overwrite=options.overwrite)
     for note in guesser.card.notes:
         say(f"Note: {note}")
-    say(
-        f"Trained on {len(texts):,} texts in {len(guesser.labels)} labels, and saved to "
-        f"{options.out}."
-    )
-    say(f"On {len(run.trace):,} held-out texts:")
+    say(f"Trained on {len(texts):,} texts in {len(guesser.labels)} labels.")
+    _save(guesser, options)
+    say(f"On {len(run.trace):,} held-out texts: {run.caveat}".strip())
     show(summary(run), as_json=options.json)
 
 
 def calibrate(options: Namespace) -> None:
-    check_free(options.out, overwrite=options.overwrite)
-    guesser = load(options.model)
+    check_out(options, "guesser")
+    guesser, files = model(options), Files(options)
     goals = {name: getattr(options, name) for name in ("max_change", "mean_words", "max_loss")}
     if options.max_loss is None:
-        texts = texts_of(options.file, options)
+        refuse(options, LABEL_OPTIONS, "without --max-loss")
+        texts = files.texts(options.file)
     else:
-        texts, goals["labels"], _ = labelled(options.file, options)
-    guesser = guesser.calibrate(texts, **goals)
-    guesser.save(options.out, overwrite=options.overwrite)
-    level = next(
-        each for each in guesser.card.levels if each.threshold == guesser.thresholds["learned"]
-    )
-    print(guesser.promise)
-    print(
-        f"On those it reads {level.mean_words:.2f} words on average and changes "
-        f"{level.changed:.1%} of answers."
-    )
-    say(f"Saved to {options.out}.")
+        texts, goals["labels"], _ = files.labelled(options.file, known=guesser.labels)
+    files.check_options()
+    with progress_bar() as progress:
+        guesser = guesser.calibrate(texts, **goals, adapt=options.adapt, progress=progress)
+    _save(guesser, options)
+    _show_change(guesser)
 
 
 def adapt(options: Namespace) -> None:
-    check_free(options.out, overwrite=options.overwrite)
-    guesser, texts = load(options.model), texts_of(options.file, options)
+    check_out(options, "guesser")
+    guesser, files = model(options), Files(options)
+    texts = files.texts(options.file)
+    files.check_options()
     with (
         progress_bar() as progress,
         warnings.catch_warnings(action="error", category=EarlyGuessWarning),
@@ -79,7 +80,23 @@ def adapt(options: Namespace) -> None:
             adapted = guesser.adapt(texts, progress=progress)
         except EarlyGuessWarning as reason:
             raise EarlyGuessError(f"{reason} Nothing was saved.") from None
-    adapted.save(options.out, overwrite=options.overwrite)
-    say(f"Adapted to {adapted.card.data['adapted_on_texts']:,} texts, and saved to {options.out}.")
+    say(f"Adapted to {adapted.card.data['adapted_on_texts']:,} texts.")
+    _save(adapted, options)
+    _show_change(adapted)
     if guesser.promise:
-        say("Its promise no longer holds. Calibrate it again, on other texts than these.")
+        say("Its promise no longer holds. `calibrate --adapt` adapts and gives a new one.")
+
+
+def _save(guesser: Guesser, options: Namespace) -> None:
+    guesser.save(options.out, overwrite=options.overwrite)
+    say(f"Saved to {options.out}.")
+    if str(options.out) in shipped_guessers():
+        say(f"Note: A shipped guesser has that name too, so write ./{options.out} for yours.")
+
+
+def _show_change(guesser: Guesser) -> None:
+    *figures, promise = before_and_after(guesser).itertuples(index=False)
+    show(pd.DataFrame(figures), as_json=False)
+    # A promise is a sentence, and too long for a cell.
+    print(printable(f"Promise before: {promise.before}"))
+    print(printable(f"Promise after: {promise.after}"))

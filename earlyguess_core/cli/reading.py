@@ -2,69 +2,88 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from ..errors import EarlyGuessError
-from ..tables import LabelledRows, Table, read_table
-from ..tables.formats import TABLE_SUFFIXES
-from ..tables.text import line_batches
+from ..tables import Columns, LabelledRows, Limits, Table
+from ..tables.formats import is_table, open_table, whole
+from ..tables.records import Batches
+from ..tables.source import Opened, opened
 from .terminal import say
+from .usage import refuse
 
 STANDARD_INPUT = Path("-")
-_BLOCK = 1 << 19
+_READING = ("encoding", "delimiter", "sheet", "header", "header_row")
+TABLE_OPTIONS = "text_column delimiter sheet header header_row"
+LABEL_OPTIONS = "label_column skip_bad_labels"
+FILE_OPTIONS = f"encoding {TABLE_OPTIONS} {LABEL_OPTIONS}"
 
 
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except EarlyGuessError as error:
-        raise EarlyGuessError(
-            f"{'standard input' if path == STANDARD_INPUT else path}: {error}"
-        ) from None
+def _name(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else str(path)
 
 
-def is_table(path: Path, options: Namespace) -> bool:
-    named = options.text_column or options.delimiter or options.sheet
-    return not getattr(options, "lines", False) and bool(
-        named or path.suffix.lower() in TABLE_SUFFIXES
-    )
+def is_pipe(path: Path) -> bool:
+    return path == STANDARD_INPUT or not path.is_file()
 
 
-def lines_of(path: Path, options: Namespace) -> Iterator[list[str]]:
-    """Batches of lines. From a pipe, a batch is whatever has arrived."""
-    opened: Any = nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb")
-    with _naming(path), opened as file:
-        yield from line_batches(iter(lambda: file.read1(_BLOCK), b""), options.encoding)
+class Files:
+    """The files of one command. They share its options, and each option must suit one of them."""
+
+    def __init__(self, options: Namespace) -> None:
+        self.options = options
+        self._used: set[str] = set()
+
+    @contextmanager
+    def open(self, path: Path, limits: Limits | None = None) -> Iterator[Opened]:
+        source: Any = sys.stdin.buffer if path == STANDARD_INPUT else path
+        try:
+            with opened(source, limits) as file:
+                yield file
+        except EarlyGuessError as error:
+            raise EarlyGuessError(f"{_name(path)}: {error}") from None
+
+    def is_table(self, path: Path, file: Opened) -> bool:
+        if file.is_workbook or file.is_parquet or self.options.given.keys() & TABLE_OPTIONS.split():
+            return True
+        if is_pipe(path):  # its start is only what has arrived so far
+            file = file._replace(start=b"")
+        return is_table(file, str(path), self.options.encoding)
+
+    def batches(self, path: Path, file: Opened, *, lines: bool = False) -> tuple[Table, Batches]:
+        how = {name: getattr(self.options, name) for name in _READING}
+        names = [getattr(self.options, f"{role}_column", None) for role in ("text", "label")]
+        table, batches = open_table(file, str(path), lines=lines, columns=names, **how)
+        self._used |= table.options
+        return table, batches
+
+    def texts(self, path: Path) -> list[str]:
+        with self.open(path, Limits()) as file:
+            table = whole(*self.batches(path, file, lines=not self.is_table(path, file)))
+            text = table.text_column(self.options.text_column)
+        report(path, table.describe(Columns(text)))
+        return table.column(text)
+
+    def labelled(
+        self, path: Path, *, speakers: bool = False, known: Sequence[str] | None = None
+    ) -> LabelledRows:
+        """Labels are spelt as in ``known``, and any other is a bad one."""
+        options = self.options
+        group: Any = options.group_column if speakers and not options.no_groups else False
+        with self.open(path, Limits()) as file:
+            table = whole(*self.batches(path, file))
+            chosen = table.choose(options.text_column, options.label_column, group)
+            found = table.labelled_by(*chosen, known=known, skip_bad_labels=options.skip_bad_labels)
+        report(path, table.describe(chosen, found))
+        return found
+
+    def check_options(self) -> None:
+        """Call it once every file has been opened."""
+        refuse(self.options, " ".join(set(_READING) - self._used), "on a file of this kind")
 
 
-def _table(path: Path, options: Namespace, *columns: str | None) -> Table:
-    how = {name: getattr(options, name) for name in ("encoding", "delimiter", "sheet", "header")}
-    source = sys.stdin.buffer.read() if path == STANDARD_INPUT else path
-    table = read_table(source, columns=columns, **how)
-    for note in table.notes:
-        say(f"{path}: {note}")
-    return table
-
-
-def table_of(path: Path, options: Namespace) -> tuple[Table, int]:
-    """A table, and its column of text."""
-    with _naming(path):
-        table = _table(path, options, options.text_column)
-        return table, table.text_column(options.text_column)
-
-
-def texts_of(path: Path, options: Namespace) -> list[str]:
-    if not is_table(path, options):
-        return [line for lines in lines_of(path, options) for line in lines]
-    table, text = table_of(path, options)
-    return table.column(text)
-
-
-def labelled(path: Path, options: Namespace, group: str | None = None) -> LabelledRows:
-    with _naming(path):
-        columns = options.text_column, options.label_column, group
-        return _table(path, options, *columns).labelled(*columns)
+def report(path: Path, sentences: list[str]) -> None:
+    say(f"{_name(path)}: {' '.join(sentences)}")

@@ -12,25 +12,26 @@ from ..papers.studies import run_study
 from ..scorer import scorer_class
 from ..storage.bundled import bundled
 from ..training import tuning
-from .reading import labelled
+from .reading import FILE_OPTIONS, Files
+from .saved import check_out
 from .terminal import progress_bar, say, show
+from .usage import UsageError, refuse
 
 
 def tune(options: Namespace) -> None:
     if bool(options.file) == bool(options.corpus):
         raise EarlyGuessError("Give a labelled file or --corpus.")
-    if options.dev and options.folds:
-        raise EarlyGuessError("Give --dev or --folds, not both.")
-    scorer_class(options.scorer)
-    groups, dev = None, labelled(options.dev, options)[:2] if options.dev else None
+    _check_search(options)
+    check_out(options, "search", resumes=True)
+    files, groups, own = Files(options), None, None
     if options.file:
-        texts, labels, groups = labelled(options.file, options, options.group_column)
+        texts, labels, groups = files.labelled(options.file, speakers=not options.dev)
     else:
         (texts, labels), own = corpora.training_data(options.corpus)
-        if own and options.folds:  # as the 2018 paper does
-            texts, labels = texts + own.texts, labels + own.labels
-        else:
-            dev = dev or own
+        if own and options.folds is not None:  # as the 2018 paper does
+            texts, labels, own = texts + own.texts, labels + own.labels, None
+    dev = files.labelled(options.dev, known=sorted(set(labels)))[:2] if options.dev else own
+    files.check_options()
     space = dict(options.vary or tuning.SPACES[options.scorer])
     with progress_bar() as progress:
         search = tuning.tune(
@@ -54,8 +55,25 @@ def tune(options: Namespace) -> None:
     say(f"To train with the best: earlyguess train FILE --search {options.out} --out FOLDER")
 
 
+def _check_search(options: Namespace) -> None:
+    scorer_class(options.scorer)
+    if options.dev:
+        refuse(options, "folds group_column no_groups", "with --dev")
+    if options.corpus:
+        refuse(options, "group_column no_groups", "with --corpus")
+    if not options.file and not options.dev:
+        refuse(options, FILE_OPTIONS, "without a file")
+    if options.grid:
+        refuse(options, "trials", "with --grid")
+    if both := dict(options.set).keys() & dict(options.vary):
+        raise UsageError(f"{min(both)} is in both --set and --vary.")
+
+
 def study(options: Namespace) -> None:
     folder = options.out or bundled("models", "studies")
+
+    if options.name.endswith("surprise"):
+        refuse(options, "workers scheduler", "on this study")
 
     def table() -> pd.DataFrame:
         if options.name.endswith("surprise"):
@@ -66,7 +84,9 @@ def study(options: Namespace) -> None:
         cached = None if options.overwrite else table()
     except EarlyGuessError:
         cached = None
-    if cached is None:
+    if cached is not None:
+        refuse(options, "workers scheduler", "on a cached study; --overwrite runs it again")
+    else:
         workers = Workers(options.workers, options.scheduler)
         with progress_bar() as progress:
             run_study(

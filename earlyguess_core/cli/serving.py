@@ -21,8 +21,10 @@ def app(options: Namespace) -> None:
         os.environ.setdefault(LOCAL_VARIABLE, "1")
     if is_local():
         flags.append("--server.maxUploadSize=200")
-    flags += [f"--server.port={options.port}"] * bool(options.port)
-    flags += ["--server.headless=true"] * options.no_browser
+    if options.port is not None:
+        flags.append(f"--server.port={options.port}")
+    if options.no_browser:
+        flags.append("--server.headless=true")
     from streamlit.web.cli import main
 
     sys.exit(main(["run", str(bundled("app.py")), *flags], prog_name="earlyguess app"))

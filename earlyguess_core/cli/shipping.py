@@ -6,6 +6,7 @@ from ..papers import fetching
 from ..papers.corpora import CORPORA, DATA_SETS, Corpus, data_folder, known
 from ..storage.bundled import bundled
 from .terminal import progress_bar, say
+from .usage import refuse
 
 
 def _corpora(options: Namespace, among: dict[str, Corpus] = CORPORA) -> list[str]:
@@ -26,6 +27,8 @@ def rebuild(options: Namespace) -> None:
     from ..papers import rebuilding
     from ..papers.recipes import PAPER_MODELS
 
+    if options.run == ["ensemble"]:
+        refuse(options, "set", "on an ensemble, which only weighs its members' runs")
     models, settings = options.out or bundled("models"), dict(options.set)
     for corpus in _corpora(options):
         for asked in options.run or ["ngram"]:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ..base.progress import Progress
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_WIDEST = 100_000
 _SHARES = re.compile(
     "accuracy|^(low|high|precision|recall|f1|und|ece|share_read|of_all|of_long|before|after|"
     "captured|new_found|whole_text|.*_bound)$"
@@ -46,13 +47,21 @@ def show(table: pd.DataFrame, *, as_json: bool) -> None:
             return f"{value:.1%}" if _SHARES.search(column) else f"{round(value, 2):g}"
         return printable(str(value))
 
-    columns = [
-        [printable(str(name)), *(cell(str(name), value) for value in values.tolist())]
-        for name, values in table.items()
-    ]
-    widths = [max(map(len, column)) for column in columns]
-    for first, *rest in zip(*columns, strict=True):
-        print(first.ljust(widths[0]), *map(str.rjust, rest, widths[1:]), sep="  ")
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    shown = Table(box=None, pad_edge=False)
+    for place, (name, kind) in enumerate(table.dtypes.items()):
+        is_number = place > 0 and kind.kind in "iuf"
+        shown.add_column(Text(printable(str(name))), justify="right" if is_number else "left")
+    for row in table.itertuples(index=False):
+        shown.add_row(*(Text(cell(str(name), v)) for name, v in zip(table, row, strict=True)))
+    # Wide, so that a row stays on one line for grep; and printed here, so that a failure is ours.
+    console = Console(width=_WIDEST)
+    with console.capture() as captured:
+        console.print(shown)
+    print("\n".join(map(str.rstrip, captured.get().splitlines())))
 
 
 @contextmanager

@@ -1,42 +1,114 @@
 """A table with a guesser's answers beside its own columns."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
 
-from ..base.inputs import batches
+import numpy as np
+
+from ..base.arrays import Array
 from ..base.workers import Workers
-from ..rules.rule import Rule
 from ..rules.trace import UND
+from ..tables.rows import Row, in_batches
 from ..tables.table import Table
 from .guesser import Guesser
 from .stream import Guess
 
-
-def guess_rows(shared: tuple[Guesser, Rule], texts: list[str]) -> Iterator[tuple[Any, ...]]:
-    """The fields of ``Guess`` for each text, as plain values."""
-    guesser, rule = shared
-    labels, confidences, *rest = guesser.answers(texts, rule)
-    names = [*guesser.labels, UND]
-    sure = (value if value == value else None for value in confidences.round(4).tolist())
-    return zip(
-        map(names.__getitem__, labels.tolist()), sure, *(c.tolist() for c in rest), strict=True
-    )
+Answers = dict[str, list[Any]]  # the columns of ``Guesser.guess``, as plain values
+_Batch = TypeVar("_Batch")
+_DECIMALS = 4
+# Text in a guesser's own language is rarely refused, so this many point to the wrong file.
+_NEARLY_ALL, _ENOUGH_TEXTS = 0.8, 3
 
 
-def _listed(shared: tuple[Guesser, Rule], texts: list[str]) -> list[tuple[Any, ...]]:
-    return list(guess_rows(shared, texts))
+def _answers(asked: tuple[Guesser, Mapping[str, Any]], texts: list[str]) -> Answers:
+    guesser, options = asked
+    if options.keys() <= {"rule", "min_words"}:  # the usual case need not wait for pandas to load
+        rule = guesser.rule(**{"name" if k == "rule" else k: v for k, v in options.items()})
+        columns = dict(zip(Guess._fields, guesser.answers(texts, rule), strict=True))
+        columns["label"] = np.array([*guesser.labels, UND], object)[columns["label"]]
+    else:
+        columns = {name: each.to_numpy() for name, each in guesser.guess(texts, **options).items()}
+    return {name: _plain(column) for name, column in columns.items()}
 
 
-def with_guesses(
-    table: Table, text: int, guesser: Guesser, rule: Rule, workers: Workers
-) -> tuple[list[str], list[list[Any]]]:
-    """Columns and rows. If the table has a column such as "label", the new ones get a prefix."""
-    taken, added = {name.casefold() for name in table.columns}, list(Guess._fields)
-    while taken.intersection(added):
-        added = [f"guess_{name}" for name in added]
-    found = workers.map(_listed, (guesser, rule), batches(table.column(text)))
-    guesses = (guess for batch in found for guess in batch)
-    rows = [
-        [*row.values(table.columns), *guess] for row, guess in zip(table.rows, guesses, strict=True)
-    ]
-    return table.headings + added, rows
+def _plain(column: Array) -> list[Any]:
+    if column.dtype.kind != "f":
+        return column.tolist()
+    return np.where(
+        np.isnan(column), np.array(None), column.astype(float).round(_DECIMALS)
+    ).tolist()
+
+
+@dataclass
+class Answering:
+    """Answers batches in order. ``options`` are any keywords of ``Guesser.guess``."""
+
+    guesser: Guesser
+    options: Mapping[str, Any]
+    texts: int = 0
+    worded: int = 0
+    named: int = 0
+
+    def names(self) -> list[str]:
+        """The answers' columns. Bad options are refused here, before any work."""
+        return list(_answers((self.guesser, self.options), []))
+
+    def of(
+        self, batches: Iterable[_Batch], texts_in: Callable[[_Batch], list[str]], workers: Workers
+    ) -> Iterator[tuple[_Batch, Answers]]:
+        waiting: deque[_Batch] = deque()
+
+        def texts() -> Iterator[list[str]]:
+            for batch in batches:
+                waiting.append(batch)
+                yield texts_in(batch)
+
+        for answers in workers.map(_answers, (self.guesser, self.options), texts()):
+            count = len(answers["label"])
+            self.texts += count
+            self.worded += count - answers["words_total"].count(0)
+            self.named += count - answers["label"].count(UND)
+            yield waiting.popleft(), answers
+
+    def notes(self) -> list[str]:
+        refused = self.worded - self.named
+        if self.worded < _ENOUGH_TEXTS or refused < _NEARLY_ALL * self.worded:
+            return []
+        return [
+            f"{refused:,} of {self.worded:,} texts are {UND}: not in this guesser's language. "
+            "Check the guesser, the text column and the encoding."
+        ]
+
+
+def beside(columns: Sequence[str], added: Iterable[str]) -> list[str]:
+    """Names for more columns. If the table has one such as "label", they all get a prefix."""
+    taken, names = {name.casefold() for name in columns}, list(added)
+    while not taken.isdisjoint(map(str.casefold, names)):
+        names = [f"guess_{name}" for name in names]
+    return names
+
+
+def joined(table: Table, rows: list[Row], answers: Answers) -> list[list[Any]]:
+    guesses = zip(*answers.values(), strict=True)
+    return [[*row.values(table.columns), *guess] for row, guess in zip(rows, guesses, strict=True)]
+
+
+def texts_in(column: int) -> Callable[[list[Row]], list[str]]:
+    return lambda rows: [row.cells[column] for row in rows]
+
+
+class Guessed(NamedTuple):
+    columns: list[str]
+    rows: list[list[Any]]  # every value as it came, and then the answers
+    notes: list[str]
+
+
+def with_guesses(table: Table, text: int, guesser: Guesser, **options: Any) -> Guessed:
+    """For ``as_file`` or ``as_xlsx``. ``options`` are those of ``Guesser.guess``."""
+    answering = Answering(guesser, options)
+    found = answering.of(in_batches(table.rows), texts_in(text), Workers(1))
+    rows = [row for batch, answers in found for row in joined(table, batch, answers)]
+    columns = table.headings + beside(table.columns, answering.names())
+    return Guessed(columns, rows, answering.notes())

@@ -12,7 +12,7 @@ from ..guesser.evaluating import evaluate
 from ..runs.run import Run, blended, member_logs
 from ..runs.shipped import SPLITS, open_run, run_path
 from ..scorer.ensemble import fit_weights
-from ..storage.files import check_free
+from ..storage.destination import check_destination
 from ..training.train import Trained, settle, train_with_run
 from . import corpora
 from .recipes import ENSEMBLES, GUESSERS, recipe
@@ -68,7 +68,7 @@ def rebuild(
     paths = {split: run_path(corpus, name, split, models) for split in SPLITS}
     guesser_path = [models / GUESSERS[corpus, name]] if (corpus, name) in GUESSERS else []
     for path in (*paths.values(), *guesser_path):
-        check_free(path, overwrite=overwrite)
+        check_destination(path, "guesser" if path in guesser_path else "run", overwrite=overwrite)
     if name == "ensemble" and corpus in ENSEMBLES:
         runs = _ensemble_runs(corpus, models)
         for split, run in runs.items():

@@ -13,7 +13,8 @@ from ..base.workers import Workers
 from ..errors import EarlyGuessError
 from ..guesser.guesser import load
 from ..scorer.presets import SVM_PRESETS
-from ..storage.files import check_free, write_atomically
+from ..storage.destination import check_destination
+from ..storage.files import write_atomically
 from ..surprise import DECISION_RULES, SurpriseDetector, by_decision_rule, five_way_scores
 from ..training.tuning import SPACES, tune
 from . import corpora
@@ -62,7 +63,7 @@ def _search(scorer: str, trials: int) -> Callable[..., None]:
 
 def _surprise(corpus: str, path: Path, *, overwrite: bool, progress: Progress, **_: Any) -> None:
     """Table 7, and the same after each number of words."""
-    check_free(path, overwrite=overwrite)
+    check_destination(path, "table", overwrite=overwrite)
     texts, labels = corpora.read(corpus, "test", everything=True)
     training, dev = corpora.training_data(corpus)
     assert dev is not None

@@ -8,7 +8,6 @@ import hashlib
 import io
 import json
 import re
-import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -21,13 +20,12 @@ import safetensors.numpy
 from safetensors import SafetensorError
 
 from ..errors import EarlyGuessError
-from .files import check_free, temporary_beside, write_atomically
+from .destination import CARD, MAX_CARD_BYTES, WEIGHTS, card_folder, check_destination
+from .files import scratch_beside, target_of, write_atomically
 from .parts import Parts
 
 FORMAT_VERSION = 1
-CARD = "card.json"
 MAX_BYTES = 3 << 30
-_MAX_CARD_BYTES = 2 << 20
 _MAX_PACKING = 100  # real weights shrink by a few times at most
 _DAMAGE = (
     *(ValueError, TypeError, LookupError, ArithmeticError, EOFError, RuntimeError),
@@ -64,25 +62,23 @@ def zipped(kind: str, parts: Parts) -> bytes:
 
 def save(kind: str, parts: Parts, path: Path, *, overwrite: bool) -> None:
     """Write a zip if the name ends in ``.zip``, and otherwise a folder."""
-    check_free(path, overwrite=overwrite)
+    check_destination(path, kind, overwrite=overwrite)
     if path.suffix.lower() == ".zip":
         write_atomically(path, zipped(kind, parts))
         return
-    if path.is_file():
-        raise EarlyGuessError(f"{path} is a file. Name a folder, or a file that ends in .zip.")
-    files = _files(kind, parts)
-    folder = path if path.exists() else temporary_beside(path)
-    try:
-        for name, data in files.items():
-            write_atomically(folder / name, data)
-        if folder != path:
-            folder.rename(path)
-    finally:
-        if folder != path:
-            shutil.rmtree(folder, ignore_errors=True)
-    for old in path.glob("weights-" + "[0-9a-f]" * 12 + ".safetensors"):
-        if old.name not in files:
-            old.unlink()
+    files, folder = _files(kind, parts), target_of(path)
+    if not folder.exists():
+        with scratch_beside(folder) as scratch:
+            for name, data in files.items():
+                write_atomically(scratch / name, data)
+            scratch.rename(folder)
+        return
+    old = [file for file in folder.iterdir() if WEIGHTS.fullmatch(file.name)]
+    for name, data in files.items():
+        write_atomically(folder / name, data, mode_of=next(iter(old), None))
+    for file in old:
+        if file.name not in files:
+            file.unlink()
 
 
 @contextmanager
@@ -91,7 +87,7 @@ def opened(kind: str, source: Source, max_bytes: int = MAX_BYTES) -> Iterator[Pa
     where = str(source) if isinstance(source, Path) else "The file"
     try:
         with _reader(source, where, kind) as read:
-            card = json.loads(read(CARD, _MAX_CARD_BYTES))
+            card = json.loads(read(CARD, MAX_CARD_BYTES))
             if card["format_version"] > FORMAT_VERSION:
                 raise EarlyGuessError(
                     f"{where} has format version {card['format_version']}, which is newer than "
@@ -134,9 +130,7 @@ def _reader(source: Source, where: str, kind: str) -> Iterator[_Reader]:
         yield read_file
         return
     with zipfile.ZipFile(source) as archive:
-        # People zip the folder itself as often as its contents.
-        cards = [name for name in archive.namelist() if name.rpartition("/")[2] == CARD]
-        folder = min(cards, key=len, default=CARD).removesuffix(CARD)
+        folder = card_folder(archive)
 
         def read_entry(name: str, limit: int) -> bytes:
             if folder + name not in archive.NameToInfo:

@@ -1,6 +1,6 @@
 """Users' files, as people really save them: CSV, TSV, xlsx, Parquet, JSON and fastText's format."""
 
-from .formats import open_table, read_table
+from .formats import read_table
 from .questions import Question
 from .rows import Limits
 from .table import Columns, LabelledRows, Table
@@ -18,6 +18,5 @@ __all__ = [
     "as_csv",
     "as_file",
     "as_xlsx",
-    "open_table",
     "read_table",
 ]

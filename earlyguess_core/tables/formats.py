@@ -4,7 +4,6 @@ import io
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -25,6 +24,7 @@ from .workbook import read_sheet
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", *_JSON_SUFFIXES)
 _SAMPLE_CHARACTERS = 200_000
+_DELIMITED = frozenset({"encoding", "delimiter", "header", "header_row"})
 _FORMATS = {",": "CSV", ";": "CSV with semicolons", "\t": "TSV", None: "one-column CSV"}
 
 
@@ -38,11 +38,6 @@ class Reading:
     header: bool | None = None
     header_row: int | None = None  # from 1; with header=False, where the rows start
     columns: Iterable[str | None] = ()  # naming some helps to find the header
-    plain_lines: bool = False  # a file with no sign of being a table has a text on each line
-
-    @property
-    def is_for_grid(self) -> bool:
-        return any(each is not None for each in (self.delimiter, self.header, self.header_row))
 
 
 def read_table(
@@ -50,21 +45,24 @@ def read_table(
     *,
     name: str = "",
     limits: Limits = Limits(),  # noqa: B008
+    plain_lines: bool = False,
     **reading: Any,
 ) -> Table:
-    """A file, or its bytes and ``name``. The keywords are the fields of ``Reading``."""
+    """A file, or its bytes and ``name``. The other keywords are the fields of ``Reading``.
+
+    With ``plain_lines``, a file with no sign of being a table has a text on each line.
+    """
+    how, name = Reading(**reading), name or _name(source)
+    is_told = any(each is not None for each in (how.delimiter, how.header, how.header_row))
     with opened(source, limits) as file:
-        table, batches = _table(file, name or _name(source), Reading(**reading))
-        return whole(table, batches, limits)
+        lines = plain_lines and not is_told and not is_table(file, name, how.encoding)
+        return whole(*open_table(file, name, lines=lines, **reading), limits)
 
 
-@contextmanager
-def open_table(source: Source, **reading: Any) -> Iterator[tuple[Table, Batches]]:
-    """A table of only the first rows, and all rows in batches. JSON may add columns as it goes."""
-    with opened(source) as file:
-        table, batches = _table(file, _name(source), Reading(**reading))
-        first = next(batches, [])
-        yield _with_rows(table, first), chain([first], batches)
+def started(table: Table, batches: Batches) -> tuple[Table, Batches]:
+    """A table of only the first batch, to choose columns by; and all batches."""
+    first = next(batches, [])
+    return _with_rows(table, first), chain([first], batches)
 
 
 def whole(table: Table, batches: Batches, limits: Limits = Limits()) -> Table:  # noqa: B008
@@ -104,29 +102,29 @@ def is_table(file: Opened, name: str, encoding: str = "utf-8") -> bool:
     )
 
 
-def _table(file: Opened, name: str, how: Reading) -> tuple[Table, Batches]:
+def open_table(
+    file: Opened, name: str, *, lines: bool = False, **reading: Any
+) -> tuple[Table, Batches]:
+    """A table without rows, and its rows as they are read. JSON adds columns as it goes."""
+    how = Reading(**reading)
     wanted = [column for column in how.columns if column]
     if file.is_workbook:
-        _refuse(how, "a workbook", "delimiter")
         table, rows = read_sheet(file.whole(), how.sheet, file.limits or Limits())
         return headed(table, rows, how.header, how.header_row, wanted)
-    _refuse(how, "a file that is no workbook", "sheet")
     if file.is_parquet:
-        _refuse(how, "Parquet", "delimiter", "header", "header_row")
         return records.parquet(file.whole(), file.limits)
     texts = decode(file.blocks(), how.encoding)
-    if how.plain_lines and not (how.is_for_grid or is_table(file, name, how.encoding)):
+    if lines:
         return records.plain_lines(split_lines(texts))
     start = _more("", texts, until=1)
     check_is_text(start)
     if found := _records(start, texts, _suffix(name), file.limits or Limits()):
-        _refuse(how, found[0].format, "delimiter", "header", "header_row")
         return found
     start = _more(start, texts, until=_SAMPLE_CHARACTERS)
     sample = start[:_SAMPLE_CHARACTERS]
     delimiter = how.delimiter or find_delimiter(sample, "," if _suffix(name) == ".csv" else "\t")
     rows = delimited_rows(ended_lines(chain([start], texts)), sample, delimiter)
-    table = Table(_FORMATS.get(delimiter, f"text split at {delimiter!r}"), [])
+    table = Table(_FORMATS.get(delimiter, f"text split at {delimiter!r}"), [], options=_DELIMITED)
     return headed(table, rows, how.header, how.header_row, wanted)
 
 
@@ -147,9 +145,3 @@ def _records(
     if any(word.startswith(records.FASTTEXT) for word in start.partition("\n")[0].split()):
         return records.fasttext(ended_lines(texts))
     return None
-
-
-def _refuse(how: Reading, kind: str, *options: str) -> None:
-    for option in options:
-        if getattr(how, option) is not None:
-            raise EarlyGuessError(f"There is no {option.replace('_', ' ')} to choose in {kind}.")

@@ -25,8 +25,15 @@ def find_header(rows: list[Row], wanted: Sequence[str], *, certain: bool) -> Row
         for place, row in enumerate(rows[: end + 1])
         if _filled(row) + (not row.cells[0].strip()) >= min(usual, 2)
     ]
-    if names := {place: count for place in wide if (count := _names(rows, place, wanted))}:
-        return rows[max(names, key=lambda place: (names[place], _filled(rows[place])))]
+    names = {place: count for place in wide if (count := _names(rows, place, wanted))}
+    for place in sorted(names, key=lambda place: (-names[place], -_filled(rows[place]))):
+        # One name under rows that are as wide may be just a short text.
+        is_widest = all(_filled(row) < _filled(rows[place]) for row in rows[:place])
+        verdict = is_widest or names[place] > 1 or _is_header(rows, place)
+        if verdict or (wanted and verdict is None):
+            return rows[place]
+        if verdict is None:
+            raise _doubt([rows[place], rows[0]])
 
     full = next((place for place in wide if _filled(rows[place]) >= usual), end)
     verdicts = {place: _is_header(rows, place) for place in wide if place <= full + 1}
@@ -38,18 +45,18 @@ def find_header(rows: list[Row], wanted: Sequence[str], *, certain: bool) -> Row
         return rows[full]
     doubtful = [place for place, verdict in verdicts.items() if verdict is None and place <= full]
     if headers or doubtful:
-        first = rows[min(headers + doubtful)]
-        raise Question(
-            f"Cannot tell whether line {first.line:,} ({_quoted(first)}) is the header.",
-            "header_row",
-            [str(rows[place].line) for place in sorted(headers + doubtful)],
-        )
+        raise _doubt([rows[place] for place in sorted(headers + doubtful)])
     if len(rows[0].cells) == 1 < usual:
         raise Question(
             f"Cannot tell whether line {rows[0].line:,} ({_quoted(rows[0])}) is a title or a row.",
             "header_row",
         )
     return None
+
+
+def _doubt(rows: list[Row]) -> Question:
+    problem = f"Cannot tell whether line {rows[0].line:,} ({_quoted(rows[0])}) is the header."
+    return Question(problem, "header_row", [str(row.line) for row in rows])
 
 
 def _quoted(row: Row) -> str:
@@ -85,18 +92,19 @@ def _is_code(value: str) -> bool:
 
 def _is_header(rows: list[Row], place: int) -> bool | None:
     """None if it could be either."""
-    if _recurring(rows, place):
-        return False
     cells = rows[place].cells
+    copies = sum(row.cells == cells for row in rows[place + 1 :])
+    if _recurring(rows, place) or copies > max(_RARE * len(rows), 1):
+        return False
+    are_names = all(len(cell.split()) <= _NAME_WORDS for cell in cells)
     columns = [
         (cell, values)
         for column, cell in enumerate(cells)
-        if (cell.strip() or column == 0) and (values := _below(rows, place, column))
+        if (cell.strip() or (column == 0 and are_names)) and (values := _below(rows, place, column))
     ]
     if over_codes := [cell for cell, values in columns if all(map(_is_code, values))]:
         return not all(map(_is_code, over_codes))
     is_new = any(cell.strip() and _repeats(values) for cell, values in columns)
-    are_names = all(len(cell.split()) <= _NAME_WORDS for cell in cells)
     if is_new and are_names:
         return True
     over_sentences = any(

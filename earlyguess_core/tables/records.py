@@ -64,7 +64,7 @@ def parquet(file: IO[bytes], limits: Limits | None) -> tuple[Table, Batches]:
     import pyarrow
     import pyarrow.parquet
 
-    table = Table("Parquet", [])
+    table = Table("Parquet", [], options=frozenset())
 
     def rows() -> Iterator[Row]:
         try:

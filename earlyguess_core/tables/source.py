@@ -17,6 +17,7 @@ from .rows import Limits
 Source = PathLike | bytes | io.BufferedReader
 _BLOCK = 1 << 19
 _ZIP, _PARQUET, _GZIP = b"PK\x03\x04", b"PAR1", b"\x1f\x8b"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 class Opened(NamedTuple):
@@ -32,6 +33,10 @@ class Opened(NamedTuple):
     def is_parquet(self) -> bool:
         return self.start.startswith(_PARQUET + b"\x15")
 
+    @property
+    def is_packed(self) -> bool:
+        return isinstance(self.file, gzip.GzipFile)
+
     def blocks(self) -> Iterator[bytes]:
         block, size = self.start, 0
         while block:
@@ -42,7 +47,7 @@ class Opened(NamedTuple):
 
     def whole(self) -> IO[bytes]:
         """For formats that are read from their end."""
-        if isinstance(self.file, gzip.GzipFile) or not self.file.seekable():
+        if self.is_packed or not self.file.seekable():
             return io.BytesIO(b"".join(self._replace(limits=self.limits or Limits()).blocks()))
         self.file.seek(0)
         return self.file
@@ -73,6 +78,10 @@ def opened(source: Source, limits: Limits | None = None) -> Iterator[Opened]:
 
 
 def _check_kind(start: bytes) -> None:
+    if start.startswith(_OLD_OFFICE):
+        raise EarlyGuessError(
+            "This is an old Excel or Word file, or one with a password. Save it as xlsx or CSV."
+        )
     kind = filetype.guess(start)
     if kind is None or kind.extension in ("zip", "xlsx"):
         return

@@ -38,6 +38,7 @@ class Table:
     header_line: int | None = None  # 0 if there is none; None where the format names the columns
     sheet: str | None = None
     sheets: list[str] = field(default_factory=list)
+    options: frozenset[str] = frozenset({"encoding"})  # the reading options that its format takes
     notes: list[str] = field(default_factory=list)  # what was passed over
 
     @property

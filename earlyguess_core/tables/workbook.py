@@ -14,6 +14,8 @@ from .questions import Question, listed
 from .rows import Limits, Row, cell_text, in_batches, is_blank, within
 from .table import Table
 
+_OPTIONS = frozenset({"sheet", "header", "header_row"})
+
 
 @contextmanager
 def _damage() -> Iterator[None]:
@@ -48,7 +50,8 @@ def read_sheet(file: IO[bytes], sheet: str | None, limits: Limits) -> tuple[Tabl
         others = [title for title in filled if title != sheet]
         notes = [f"Sheets that were not read: {listed(others)}."] if others else []
         rows = list(chain.from_iterable(within(in_batches(_rows(sheets[sheet])), limits)))
-    return Table("xlsx", [], sheet=sheet, sheets=list(sheets), notes=notes), iter(rows)
+    table = Table("xlsx", [], sheet=sheet, sheets=list(sheets), options=_OPTIONS, notes=notes)
+    return table, iter(rows)
 
 
 def _chosen(sheet: str | None, tops: dict[str, list[Row]], titles: list[str]) -> str:

@@ -6,13 +6,16 @@ import datetime
 import io
 import json
 import re
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, count
+from pathlib import Path
 from typing import IO, Any
 
 from ..errors import EarlyGuessError
 from .rows import cell_text
 
+XlsxRows = Callable[[Iterable[Iterable[Any]]], None]
 BYTE_ORDER_MARK = codecs.BOM_UTF8  # without it, Excel garbles UTF-8
 GUARD_NOTE = (
     "In CSV and TSV, a cell that a spreadsheet would run as a formula gets an apostrophe before "
@@ -28,10 +31,6 @@ _DATE_FORMATS = {
 }
 
 
-def is_formula(value: Any) -> bool:
-    return isinstance(value, str) and bool(_FORMULA.match(value))
-
-
 def harmless(value: Any) -> str:
     """A cell that a spreadsheet would run as a formula gets an apostrophe first.
 
@@ -44,9 +43,23 @@ def harmless(value: Any) -> str:
 
 
 def as_csv(rows: Iterable[Iterable[Any]], delimiter: str = ",") -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(map(harmless, row) for row in rows)
-    return text.getvalue()
+    return guarded_csv(rows, delimiter)[0]
+
+
+def guarded_csv(rows: Iterable[Iterable[Any]], delimiter: str) -> tuple[str, bool]:
+    """The text, and whether any cell needed an apostrophe."""
+    text, guarded = io.StringIO(), False
+
+    def cell(value: Any) -> Any:
+        nonlocal guarded
+        if isinstance(value, int):
+            return value
+        safe = harmless(value)
+        guarded = guarded or (isinstance(value, str) and safe != value)
+        return safe
+
+    csv.writer(text, delimiter=delimiter).writerows(map(cell, row) for row in rows)
+    return text.getvalue(), guarded
 
 
 def as_json_lines(records: Iterable[dict[str, Any]]) -> str:
@@ -54,15 +67,18 @@ def as_json_lines(records: Iterable[dict[str, Any]]) -> str:
     return "".join([encode(record) + "\n" for record in records])
 
 
-def write_xlsx(file: IO[bytes], rows: Iterable[Iterable[Any]], *, in_memory: bool) -> None:
-    """Text stays text. Unless ``in_memory``, the rows pass through a temporary file."""
+@contextmanager
+def xlsx_rows(file: IO[bytes], scratch: Path | None = None) -> Iterator[XlsxRows]:
+    """Gives a function that adds rows. They wait in the folder ``scratch``, or else in memory."""
     import xlsxwriter
 
-    mode = "in_memory" if in_memory else "constant_memory"
-    with xlsxwriter.Workbook(file, {mode: True, "use_zip64": True}) as book:
-        sheet = book.add_worksheet()
-        dates = {kind: book.add_format({"num_format": f}) for kind, f in _DATE_FORMATS.items()}
-        for number, row in enumerate(rows):
+    where = {"constant_memory": True, "tmpdir": str(scratch)} if scratch else {"in_memory": True}
+    book = xlsxwriter.Workbook(file, {"use_zip64": True, **where})
+    sheet, numbers = book.add_worksheet(), count()
+    dates = {kind: book.add_format({"num_format": form}) for kind, form in _DATE_FORMATS.items()}
+
+    def add(rows: Iterable[Iterable[Any]]) -> None:
+        for row, number in zip(rows, numbers, strict=False):
             for place, value in enumerate(row):
                 text = cell_text(value)
                 if number >= _XLSX_ROWS or len(text) > _XLSX_CHARACTERS:
@@ -76,6 +92,12 @@ def write_xlsx(file: IO[bytes], rows: Iterable[Iterable[Any]], *, in_memory: boo
                     sheet.write(number, place, value)
                 elif text:
                     sheet.write_string(number, place, text.encode(errors="replace").decode())
+
+    yield add
+    try:
+        book.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None  # the OSError of a full disk
 
 
 def _date_kind(value: Any) -> str | None:
@@ -96,5 +118,6 @@ def as_file(columns: Sequence[Any], rows: Iterable[Iterable[Any]]) -> bytes:
 def as_xlsx(columns: Sequence[Any], rows: Iterable[Iterable[Any]]) -> bytes:
     """A workbook to download. Nothing touches the disk."""
     file = io.BytesIO()
-    write_xlsx(file, chain([columns], rows), in_memory=True)
+    with xlsx_rows(file) as add:
+        add(chain([columns], rows))
     return file.getvalue()

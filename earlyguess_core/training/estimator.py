@@ -1,5 +1,6 @@
 """EarlyGuess as a scikit-learn classifier."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
@@ -10,13 +11,25 @@ from sklearn.utils.validation import check_is_fitted
 from ..base.arrays import Array
 from ..base.inputs import as_labels, as_texts
 from ..rules.rule import DEFAULT_RULE
+from ..tables.labels import plain_label
 from .train import train
 
 
-def _column(texts: Any) -> list[str]:
-    """A ColumnTransformer hands over a table of one column."""
-    is_table = getattr(texts, "ndim", 1) == 2 and texts.shape[1] == 1
-    return as_texts(np.asarray(texts, object)[:, 0] if is_table else texts)
+def _column(values: Any) -> Any:
+    """A ColumnTransformer hands over a table of one column, and labels often come as one."""
+    if isinstance(values, list) and values and isinstance(values[0], list | tuple):
+        values = np.array(values, object)
+    is_table = getattr(values, "ndim", 1) == 2 and values.shape[1] == 1
+    return np.asarray(values)[:, 0] if is_table else values
+
+
+def _plain(value: Any) -> Any:
+    """Searches draw their settings as NumPy's numbers."""
+    if isinstance(value, Mapping):
+        return {name: _plain(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
 class EarlyGuessClassifier(ClassifierMixin, BaseEstimator):
@@ -42,18 +55,29 @@ class EarlyGuessClassifier(ClassifierMixin, BaseEstimator):
         self.seed = seed
 
     def fit(self, X: Iterable[str], y: Iterable[Any], groups: Iterable[Any] | None = None) -> Self:
-        texts, labels = _column(X), list(y)
-        options = {"scorer": self.scorer, "settings": self.settings, "seed": self.seed}
-        self.guesser_ = train(texts, labels, groups=groups, **options)
-        self.classes_ = np.unique(labels)
-        names = as_labels(self.classes_, len(self.classes_))
-        self._columns = [self.guesser_.labels.index(name) for name in names]
+        texts, y = as_texts(_column(X)), list(_column(y))
+        labels = as_labels(y, len(texts))
+        # Labels that only look alike are one class, spelt as most rows spell it.
+        usual: dict[str, str] = {}
+        spelt = {
+            label: usual.setdefault(plain_label(label) or label, label)
+            for label, _ in Counter(labels).most_common()
+        }
+        options = _plain({"scorer": self.scorer, "settings": self.settings, "seed": self.seed})
+        self.guesser_ = train(texts, map(spelt.get, labels), groups=_column(groups), **options)
+        given = {
+            label: value
+            for label, value in zip(labels, y, strict=True)
+            if not isinstance(value, str)
+        }
+        classes = [given.get(label, label) for label in self.guesser_.labels]
+        self.classes_, self._columns = np.unique(classes, return_index=True)
         return self
 
     def predict_proba(self, X: Iterable[str]) -> Array:
         """The probabilities at the word where the rule stopped; even ones for an empty text."""
         check_is_fitted(self)
-        rule, found = self.guesser_.rule(self.rule, self.min_words), []
+        rule, found = self.guesser_.rule(self.rule, _plain(self.min_words)), []
         for trace in self.guesser_.traces(_column(X)):
             rows, worded = trace.offsets[:-1] + rule.decide(trace).answer_at - 1, trace.lengths > 0
             shares = np.full((len(trace), len(trace.labels)), 1 / len(trace.labels))

@@ -15,7 +15,8 @@ from ...fitting.splitting import deal, group_numbers
 from ...scorer import read_settings, scorer_class
 from ...scorer.presets import SVM_PRESETS
 from ...scorer.svm import scorer as svm
-from ...storage.files import PathLike, check_free, write_atomically
+from ...storage.destination import check_destination
+from ...storage.files import PathLike, write_atomically
 from ..preparing import Labelled, check_labels
 from .spaces import SPACES, Space, candidates
 from .trials import Job, Trial, run_trial
@@ -133,7 +134,7 @@ def _resumed(path: Path, job: Job, overwrite: bool) -> Search | None:
             return saved
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         pass
-    check_free(path, overwrite=overwrite)
+    check_destination(path, "search", overwrite=overwrite)
     return None
 
 

@@ -1,0 +1,40 @@
+"""What ``--model`` and ``--out`` name."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from ..errors import EarlyGuessError
+from ..guesser.guesser import Guesser, load
+from ..storage.bundled import bundled, shipped_guessers
+from ..storage.destination import check_destination, kind_at
+
+
+def check_unambiguous(name: str, kind: str, shipped: Path, otherwise: str) -> None:
+    """``name`` is a shipped thing's. Refuse it if the user has one of that name here, too."""
+    if kind_at(Path(name)) == kind and not Path(name).samefile(shipped):
+        raise EarlyGuessError(
+            f"{name} is both a shipped {kind} and one in this folder. Write ./{name} for yours, "
+            f"or {otherwise} for the shipped one."
+        )
+
+
+def model(options: Namespace) -> Guesser:
+    if options.model in shipped_guessers():
+        shipped = bundled("models", options.model)
+        check_unambiguous(options.model, "guesser", shipped, str(shipped))
+    return load(options.model)
+
+
+def is_same(path: Path | None, other: Path | None) -> bool:
+    return bool(path and other and path.exists() and other.exists() and path.samefile(other))
+
+
+def check_out(options: Namespace, kind: str, *, resumes: bool = False) -> None:
+    """Before the work starts."""
+    if not options.out:
+        return
+    for value in (getattr(options, name, None) for name in ("file", "dev", "others", "search")):
+        if is_same(value, options.out):
+            raise EarlyGuessError(f"{options.out} is also being read. Choose another path.")
+    resuming = resumes and kind_at(options.out) == kind
+    check_destination(options.out, kind, overwrite=options.overwrite or resuming)
