@@ -13,7 +13,7 @@ from .arrays import Array
 
 MAX_ROWS = 5_000_000  # to train on, or to hold as a table
 # Large enough for words to repeat, small enough to stay in the processor's cache.
-_BATCH_CHARACTERS = 600_000
+_BATCH_CHARACTERS = 1_000_000
 _BATCH_TEXTS = 20_000
 
 

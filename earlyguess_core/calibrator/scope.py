@@ -8,16 +8,17 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Array, sample_texts
-from ..base.kernels import kernel
+from ..base.kernels import reading_kernel
 from ..fitting.examples import Examples
 from ..fitting.linear import Lookup, fit_spans, shuffled_epochs, word_scale
 from ..fragmenter.cleaning import Cleaner
 from ..fragmenter.fragments import Fragments, fragment
+from ..fragmenter.ngrams import Keys, Words, row_count
 from ..storage.parts import Parts
 from .languages import background
 
@@ -26,6 +27,19 @@ _BITS = 18
 _FOREIGN_SCRIPT = -6.0
 _LOUDEST = 8.0  # no single name or loanword decides
 _TRAINING_WORDS = 150_000
+
+
+_VOTES, _WORDS, _KNOWN_WORDS = range(3)  # what a stream carries
+SUMS = _KNOWN_WORDS + 1
+
+
+class Voting(NamedTuple):
+    """A scope model, as the kernels read it."""
+
+    is_known: Array  # by code point; the last entry stands for all higher ones
+    steps: Array
+    step: float
+    bias: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,17 +92,15 @@ class Scope:
         return float(np.clip(1 - lowest, 1, 4) + doubt)
 
     @cached_property
-    def _is_known(self) -> Array:
-        table = np.zeros(int(self.letters.max(initial=0)) + 2, np.bool_)
-        table[self.letters] = True
-        return table
+    def voting(self) -> Voting:
+        is_known = np.zeros(int(self.letters.max(initial=0)) + 2, np.bool_)
+        is_known[self.letters] = True
+        return Voting(is_known, self.steps, self.step, self.bias)
 
     def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
         """A score for each row, and the state after the last text, as for a scorer."""
-        sums = np.zeros(3) if state is None else state.copy()
-        spelling = fragments.has_letter, fragments.codes, fragments.bounds, *fragments.keys
-        model = self._is_known, self.steps, self.step, self.bias
-        return _score(fragments.offsets, fragments.word_ids, *spelling, sums, *model), sums
+        sums = np.zeros(SUMS) if state is None else state.copy()
+        return score_scope(fragments.spelled, fragments.keys, self.voting, sums), sums
 
     def pack(self) -> Parts:
         arrays = {"letters": self.letters, "steps": self.steps}
@@ -124,21 +136,11 @@ def _known_letters(examples: Examples) -> Array:
     return np.array([ord(c) for c, name in script.items() if name in used], np.uint32)
 
 
-@kernel
-def _score(
-    offsets: Array,
-    word_ids: Array,
-    has_letter: Array,
-    codes: Array,
-    bounds: Array,
-    keys: Array,
-    key_offsets: Array,
-    sums: Array,
-    is_known: Array,
-    steps: Array,
-    step: float,
-    bias: float,
-) -> Array:
+@reading_kernel(row_count)
+def score_scope(spelled: Words, ngrams: Keys, voting: Voting, sums: Array) -> Array:
+    offsets, word_ids, codes, bounds, _, has_letter, _ = spelled
+    keys, key_offsets = ngrams
+    is_known, steps, step, bias = voting
     words = len(bounds) - 1
     votes, has_known = np.zeros(words, np.float32), np.zeros(words, np.bool_)
     for word in range(words):
@@ -146,7 +148,7 @@ def _score(
             has_known[word] |= is_known[min(code, len(is_known) - 1)]
         total = 0
         for key in keys[key_offsets[word] : key_offsets[word + 1]]:
-            total += steps[np.int64(key) * len(steps) >> 32]
+            total += np.int64(steps[np.int64(key) * len(steps) >> 32])
         vote = total * step * word_scale(key_offsets[word + 1] - key_offsets[word])
         votes[word] = min(max(vote, -_LOUDEST), _LOUDEST) if has_known[word] else _FOREIGN_SCRIPT
     scores = np.empty(len(word_ids), np.float32)
@@ -156,8 +158,10 @@ def _score(
         for row in range(offsets[text], offsets[text + 1]):
             word = word_ids[row]
             if word >= 0 and has_letter[word]:
-                sums[0] += votes[word]
-                sums[1] += 1
-                sums[2] += has_known[word]
-            scores[row] = sums[0] / np.sqrt(sums[1]) + bias if sums[2] else NOTHING
+                sums[_VOTES] += votes[word]
+                sums[_WORDS] += 1
+                sums[_KNOWN_WORDS] += has_known[word]
+            scores[row] = (
+                sums[_VOTES] / np.sqrt(sums[_WORDS]) + bias if sums[_KNOWN_WORDS] else NOTHING
+            )
     return scores

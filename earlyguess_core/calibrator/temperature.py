@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Array
-from ..base.kernels import kernel
+from ..base.kernels import reading_kernel
 from ..fitting.network import minimise
 from ..storage.parts import Parts
 
@@ -20,7 +20,7 @@ def log_softmax(scores: Array) -> Array:
     return shifted - np.log(np.einsum("rl->r", np.exp(shifted)))[:, None]
 
 
-@kernel
+@reading_kernel(len)
 def _below_the_top(scores: Array) -> Array:
     """NumPy's own ``max`` is slow along a short axis."""
     shifted = np.empty_like(scores)

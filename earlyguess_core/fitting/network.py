@@ -11,6 +11,7 @@ import numpy as np
 from ..base.arrays import Array
 from ..base.kernels import kernel
 
+LINEAR = 0  # the row of the linear term
 HIDDEN = 8
 _BLOCK = 512
 
@@ -19,7 +20,7 @@ def shape(inputs: int) -> tuple[int, int]:
     return HIDDEN + 1, inputs + 2
 
 
-def start(linear: Sequence[float], bias: float, seed: int) -> Array:
+def start(linear: Sequence[float] | Array, bias: float, seed: int) -> Array:
     """Weights that compute just the linear term, with hidden units ready to be used."""
     weights = np.random.default_rng(seed).normal(0, 0.4, shape(len(linear)))
     weights[:, -1] = 0

@@ -1,148 +1,97 @@
-"""What each cleaning profile does to one character, and which words are no evidence.
+"""A cleaner: the settings that decide which part of a text is evidence."""
 
-The fragmenter reads these decisions from a table, so Python sees each distinct character once.
-"""
-
-import threading
-import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
-import regex
 
+from ..base.arrays import Array
 from ..errors import EarlyGuessError
 from ..storage.parts import Parts
+from .characters import BUCKWALTER, CharacterTable, character_table, fold, is_punctuation
+from .markup import Inside, is_link, language_in
+from .ngrams import Index, distinct
+from .words import REMEMBERED, Tables, split, survey
 
 PROFILES = ("typed", "buckwalter", "raw")
-
-# Flags in the low byte of a table entry. An entry of 0 has not been worked out yet.
-KNOWN, SPACE, LINK_MARK, DOT, ASCII_LETTER, BUCKWALTER_SIGN, KEYCAP, LETTER = (
-    1 << bit for bit in range(8)
-)
-LENGTH_SHIFT, START_SHIFT = 8, 16
-# A cleaned character is its code point, with its combining class in the top byte.
-CLASS_SHIFT = 24
-CODE_MASK = (1 << CLASS_SHIFT) - 1
-
-BUCKWALTER = dict(
-    zip(
-        "'|>&<}AbptvjHxd*rzs$SDTZEgfqklmnhwYy{",
-        "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىيا",
-        strict=True,
-    )
-)
-# Keyboards, not writers, choose between these forms.
-_SAME_AS = {
-    **dict.fromkeys("‘’‚‛´`ʼ′", "'"),
-    **dict.fromkeys("“”‟", '"'),
-    **dict.fromkeys("‐‑‒–—―−", "-"),
-    "ٱ": "ا",
-}
-_SILENT = regex.compile(
-    r"[\p{Default_Ignorable_Code_Point}\p{C}\p{Z}\p{Me}\p{So}\p{Extended_Pictographic}"
-    r"\p{Emoji_Modifier}\u0610-\u061a\u0640\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed"
-    r"\u08d3-\u08ff]"
-)
-_NO_EVIDENCE = regex.compile(
-    r"://|^\W*(www\.|@\w|mailto:|<unk>)|\w@[\w-]+\.\w|[a-z0-9]\.[a-z]{2,}/"
-    r"|^\W*([a-z0-9-]+\.)+(com|org|net|edu|gov|info|io|ch|uk|ly)\W*$"
-)
+_RETWEET = "RT"
 
 
-def is_punctuation(character: str) -> bool:
-    return unicodedata.category(character)[0] in "PS"
+def code_points(text: str) -> Array:
+    """With the space at the end that the kernels need."""
+    return np.frombuffer((text + " ").encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
-def is_link(word: str) -> bool:
-    """Is this a link, an e-mail address, an @name or a speech recogniser's ``<unk>``?
-
-    >>> [is_link(word) for word in ("(www.example.org)", "@anna", "z.B.", "and/or")]
-    [True, True, False, False]
-    """
-    return bool(
-        _NO_EVIDENCE.search(_SILENT.sub("", unicodedata.normalize("NFKC", word[:400])).lower())
-    )
+def no_recent_words() -> Array:
+    return np.zeros(REMEMBERED + 1, np.uint32)
 
 
-def _fold(character: str) -> str:
-    """One form for every case and Unicode form of a character, less what is silent."""
-    if _SILENT.match(character):
-        return ""
-    plain = unicodedata.normalize("NFKD", _SAME_AS.get(character, character))
-    if " " in plain and is_punctuation(character):  # a lone accent belongs to no letter
-        return ""
-    plain = unicodedata.normalize("NFKD", plain.upper().casefold())
-    return "".join("0" if c.isdecimal() else _SAME_AS.get(c, c) for c in _SILENT.sub("", plain))
-
-
+@dataclass(frozen=True, eq=False)
 class Cleaner:
-    """A cleaning profile, and the punctuation that counts as evidence under it."""
+    profile: str
+    punctuation: str  # the marks that count
+    # Whether markup, numbers, stretches and repeats are no evidence. Guessers of format 1 learned
+    # from those, and keep their answers.
+    strict: bool
+    ignored: Array = field(default_factory=lambda: np.zeros(0, np.uint32))  # sorted stems
 
-    def __init__(self, profile: str, punctuation: str) -> None:
-        if profile not in PROFILES:
+    def __post_init__(self) -> None:
+        if self.profile not in PROFILES:
             raise EarlyGuessError(
-                f"Unknown profile {profile!r}: choose from {', '.join(PROFILES)}."
+                f"Unknown profile {self.profile!r}: choose from {', '.join(PROFILES)}."
             )
-        self.profile = profile
-        self.punctuation = punctuation
-        # Untouched pages of these arrays take no memory.
-        self.entries = np.zeros(0x110000, np.int64)
-        self.cleaned = np.zeros(0x140000, np.uint32)
-        self._used = 0
-        self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Lets a guesser be copied, or sent to a worker process, without its lock and tables."""
-        return cleaner, (self.profile, self.punctuation)
+        return Cleaner, (self.profile, self.punctuation, self.strict, self.ignored)
 
-    def learn(self, codes: Iterable[int]) -> None:
-        """Fill in the table for characters that it has not met."""
-        with self._lock:
-            for code in codes:
-                if self.entries[code]:
-                    continue
-                text, flags = self._clean(chr(code))
-                flags |= LETTER * any(map(str.isalpha, text))
-                start, self._used = self._used, self._used + len(text)
-                self.cleaned[start : self._used] = [
-                    ord(c) | unicodedata.combining(c) << CLASS_SHIFT for c in text
-                ]
-                # Written last: other threads read without the lock.
-                self.entries[code] = (
-                    KNOWN | flags | len(text) << LENGTH_SHIFT | start << START_SHIFT
-                )
+    @cached_property
+    def characters(self) -> CharacterTable:
+        return character_table(self.profile, self.punctuation, self.strict)
+
+    @cached_property
+    def tables(self) -> Tables:
+        table = self.characters
+        return Tables(table.entries, table.cleaned, self.strict, Index.of(self.ignored))
+
+    def language_in(self, word: str, inside: Inside) -> tuple[str, Inside]:
+        """What is left of a word that may hold markup, and what it leaves open."""
+        if not self.strict:
+            return "" if is_link(word) else word, inside
+        return language_in(word, inside, tags=self.profile != "buckwalter")
+
+    def ignoring(self, words: Iterable[str]) -> "Cleaner":
+        """A cleaner for which these words are no evidence either."""
+        text = " ".join(words)
+        if text and not self.strict:
+            raise EarlyGuessError("Words can be ignored under the typed and buckwalter profiles.")
+        self.characters.learn({" ", *text})
+        source, lengths = code_points(text), np.array([len(text)])
+        found = survey(source, self.tables.entries)
+        stems = split(source, lengths, found.rows, found.room, self.tables, no_recent_words()).stems
+        return replace(self, ignored=distinct(self.ignored, stems))
 
     def pack(self) -> Parts:
-        return Parts({"profile": self.profile, "punctuation": self.punctuation})
+        settings = {"profile": self.profile, "punctuation": self.punctuation, "strict": self.strict}
+        return Parts(settings, {"ignored": self.ignored})
 
-    @staticmethod
-    def unpack(parts: Parts) -> "Cleaner":
-        return cleaner(parts.value("profile", str), parts.value("punctuation", str))
-
-    def _clean(self, character: str) -> tuple[str, int]:
-        if character.isspace():
-            return "", SPACE
-        if self.profile == "raw":
-            return character, 0
-        plain = unicodedata.normalize("NFKC", character)
-        flags = (
-            LINK_MARK * (plain in ("@", "/", "<"))
-            | DOT * (plain == ".")
-            | ASCII_LETTER * (plain.isascii() and plain.isalpha())
-            | KEYCAP * (character == "\u20e3")
-        )
-        if self.profile == "buckwalter" and plain in BUCKWALTER:
-            return _fold(BUCKWALTER[plain]), flags | BUCKWALTER_SIGN * (not plain.isalpha())
-        kept = (c for c in _fold(character) if not is_punctuation(c) or c in self.punctuation)
-        return "".join(kept), flags
+    @classmethod
+    def unpack(cls, parts: Parts) -> "Cleaner":
+        profile, punctuation = parts.value("profile", str), parts.value("punctuation", str)
+        if "strict" not in parts.settings:  # format 1
+            return cls(profile, punctuation, strict=False)
+        ignored = parts.sorted_keys("ignored", np.uint32)
+        return cls(profile, punctuation, parts.value("strict", bool), ignored)
 
 
 @lru_cache(maxsize=32)
 def cleaner(profile: str, punctuation: str = "") -> Cleaner:
-    """The shared cleaner for these settings."""
-    return Cleaner(profile, punctuation)
+    """The cleaner that a new guesser gets."""
+    if profile == "raw":
+        return Cleaner(profile, punctuation, strict=False)
+    return Cleaner(profile, punctuation, strict=True).ignoring([_RETWEET])
 
 
 def punctuation_in(texts: Iterable[str], profile: str) -> str:
@@ -152,4 +101,5 @@ def punctuation_in(texts: Iterable[str], profile: str) -> str:
         characters.update(text)
     if profile == "buckwalter":
         characters -= BUCKWALTER.keys()
-    return "".join(sorted({c for raw in characters for c in _fold(raw) if is_punctuation(c)}))
+    folded = {c for raw in characters for c in fold(raw, strict=True)}
+    return "".join(sorted(filter(is_punctuation, folded)))

@@ -1,29 +1,22 @@
 """Text -> cleaned words -> prefixes (section 4 of the 2022 paper)."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Array, select
-from ..base.kernels import kernel
-from .cleaning import (
-    ASCII_LETTER,
-    BUCKWALTER_SIGN,
-    CLASS_SHIFT,
-    CODE_MASK,
-    DOT,
-    KEYCAP,
-    LENGTH_SHIFT,
-    LETTER,
-    LINK_MARK,
-    SPACE,
-    START_SHIFT,
-    Cleaner,
-    is_link,
-)
-from .ngrams import HASH_SEED, hash_step, word_keys
+from .cleaning import Cleaner, code_points, no_recent_words
+from .markup import Inside
+from .ngrams import Keys, Words, word_keys
+from .words import Survey, split, survey
+
+_WORD = re.compile(r"\S+")
+_NOTHING = "\u200b"  # is no space and cleans to nothing, so a word keeps its row
 
 
 def prefixes(text: str) -> list[str]:
@@ -35,50 +28,75 @@ def prefixes(text: str) -> list[str]:
     return list(accumulate(text.split(), "{} {}".format))
 
 
+class Context(NamedTuple):
+    """What the words so far mean for the cleaning of the next."""
+
+    inside: Inside
+    recent: Array
+
+
 @dataclass
 class Fragments:
-    """Cleaned texts, a row per whitespace word. Each distinct word is spelled out once."""
+    """Cleaned texts, a row per whitespace word."""
 
     source: Sequence[str]  # the texts as they came
-    offsets: Array  # text i owns rows offsets[i]:offsets[i + 1]
-    word_ids: Array  # each row's distinct word, or -1 where the word is no evidence
-    codes: Array  # the distinct words' code points, end to end
-    bounds: Array  # distinct word w is codes[bounds[w]:bounds[w + 1]]
-    hashes: Array  # of each distinct word; the same in every batch
-    has_letter: Array  # of each distinct word: false for numbers and punctuation
-    _keys: tuple[Array, Array] | None = None
+    spelled: Words
+    context: Context | None = None  # after the last text
+    _keys: Keys | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return len(self.source)
+
+    @property
+    def offsets(self) -> Array:
+        return self.spelled.offsets
+
+    @property
+    def word_ids(self) -> Array:
+        return self.spelled.word_ids
+
+    @property
+    def codes(self) -> Array:
+        return self.spelled.codes
+
+    @property
+    def hashes(self) -> Array:
+        return self.spelled.hashes
 
     @property
     def evidence(self) -> Array:
         return self.word_ids >= 0
 
     @property
-    def keys(self) -> tuple[Array, Array]:
-        """The distinct words' n-gram keys, and the offsets that split them."""
+    def keys(self) -> Keys:
         if self._keys is None:
-            self._keys = word_keys(self.codes, self.bounds, self.hashes)
+            self._keys = word_keys(self.spelled)
         return self._keys
 
     def take(self, texts: Array) -> "Fragments":
         rows, offsets = select(self.offsets, texts)
-        source = [self.source[text] for text in texts.tolist()]
-        return replace(self, source=source, offsets=offsets, word_ids=self.word_ids[rows])
+        spelled = self.spelled._replace(offsets=offsets, word_ids=self.word_ids[rows])
+        return replace(self, source=[self.source[text] for text in texts.tolist()], spelled=spelled)
 
     def compact(self) -> "Fragments":
         """Without the distinct words that ``take`` left unused."""
-        used = np.flatnonzero(np.bincount(self.word_ids[self.evidence]))
-        renamed = np.full(len(self.hashes) + 1, -1, np.int32)
+        old, used = self.spelled, np.flatnonzero(np.bincount(self.word_ids[self.evidence]))
+        renamed = np.full(len(old.hashes) + 1, -1, np.int32)
         renamed[used] = np.arange(len(used))
-        letters, bounds = select(self.bounds, used)
-        words = renamed[self.word_ids], self.codes[letters], bounds, self.hashes[used]
-        return Fragments(self.source, self.offsets, *words, self.has_letter[used])
+        letters, bounds = select(old.bounds, used)
+        spelled = old._replace(
+            word_ids=renamed[old.word_ids],
+            codes=old.codes[letters],
+            bounds=bounds,
+            hashes=old.hashes[used],
+            has_letter=old.has_letter[used],
+            stems=old.stems[used],
+        )
+        return Fragments(self.source, spelled)
 
     def vocabulary(self) -> list[str]:
-        spelled = self.codes.tobytes().decode("utf-32-le", "surrogatepass")
-        return [spelled[start:end] for start, end in pairwise(self.bounds.tolist())]
+        letters = self.codes.tobytes().decode("utf-32-le", "surrogatepass")
+        return [letters[start:end] for start, end in pairwise(self.spelled.bounds.tolist())]
 
     def words(self) -> Iterator[list[str]]:
         """Each text's cleaned words, less those that are no evidence."""
@@ -87,124 +105,58 @@ class Fragments:
             yield [vocabulary[word] for word in self.word_ids[start:end].tolist() if word >= 0]
 
 
-def fragment(texts: Sequence[str], cleaner: Cleaner) -> Fragments:
-    """Split and clean texts. The rows are exactly the words of ``text.split()``."""
-    joined = " ".join(texts) + " "
-    source = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
+def fragment(texts: Sequence[str], cleaner: Cleaner, context: Context | None = None) -> Fragments:
+    """Split and clean texts. The rows are exactly the words of ``text.split()``.
+
+    Pass the context of earlier fragments, with one text, to continue their last text.
+    """
+    inside = context.inside if context else Inside.TEXT
+    recent = context.recent.copy() if context else no_recent_words()
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-    rows, room = _measure(source, cleaner.entries)
-    if rows < 0:
-        cleaner.learn(np.flatnonzero(np.bincount(source)).tolist())
-        rows, room = _measure(source, cleaner.entries)
-    *arrays, suspects = _split(source, lengths, cleaner.entries, cleaner.cleaned, rows, room)
-    offsets, word_ids, codes, bounds, hashes, has_letter = arrays
-    verdicts: dict[str, bool] = {}
-    for row, start, end in suspects.tolist():
-        if (word := joined[start:end]) not in verdicts:
-            verdicts[word] = is_link(word)
-        if verdicts[word]:
-            word_ids[row] = -1
-    return Fragments(texts, offsets, word_ids, codes, bounds, hashes, has_letter)
+    joined = " ".join(texts)
+    source, found = _surveyed(joined, cleaner)
+    if len(found.suspects) or inside:
+        ends = (lengths + 1).cumsum().tolist()
+        joined, inside = _rewritten(joined, ends, found.suspects, cleaner, inside)
+        source, found = _surveyed(joined, cleaner)
+    spelled = split(source, lengths, found.rows, found.room, cleaner.tables, recent)
+    return Fragments(texts, spelled, Context(inside, recent))
 
 
-@kernel
-def _measure(source: Array, entries: Array) -> tuple[int, int]:
-    """How many words and cleaned characters there are; -1 if a character is new to the table."""
-    rows = room = unknown = 0
-    after_space = 1
-    for code in source:
-        entry = entries[code]
-        unknown += entry == 0
-        space = int(entry & SPACE != 0)
-        rows += after_space & (1 - space)
-        room += entry >> LENGTH_SHIFT & 0xFF
-        after_space = space
-    return (-1 if unknown else rows), room
+def without_markup(text: str, cleaner: Cleaner, inside: Inside) -> tuple[str, Inside]:
+    """One text as ``split`` should see it, with its characters learned; and what is left open."""
+    suspects = _surveyed(text, cleaner)[1].suspects
+    plain, inside = _rewritten(text, [len(text) + 1], suspects, cleaner, inside)
+    cleaner.characters.learn(set(plain))
+    return plain, inside
 
 
-@kernel
-def _split(
-    source: Array, lengths: Array, entries: Array, cleaned: Array, rows: int, room: int
-) -> tuple[Array, ...]:
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    word_ids = np.empty(rows, np.int32)
-    codes = np.empty(room, np.uint32)
-    bounds = np.zeros(rows + 1, np.int64)
-    hashes = np.empty(rows, np.uint64)
-    has_letter = np.empty(rows, np.bool_)
-    suspects = np.empty((rows, 3), np.int64)  # words that might be links
-    bits = 1
-    while 1 << bits < rows + rows // 4 + 1:
-        bits += 1
-    slots = np.full(1 << bits, -1, np.int32)
-    at = row = distinct = suspect_count = 0
-    for text, length in enumerate(lengths):
-        text_end = at + length + 1
-        while at < text_end:
-            if entries[source[at]] & SPACE:
-                at += 1
-                continue
-            word_start = at
-            flags = kept = 0
-            dotted = False
-            while not entries[source[at]] & SPACE:
-                dotted |= (flags & DOT != 0) & (entries[source[at]] & ASCII_LETTER != 0)
-                flags |= entries[source[at]]
-                at += 1
-            if dotted or flags & LINK_MARK:
-                suspects[suspect_count, 0] = row
-                suspects[suspect_count, 1] = word_start
-                suspects[suspect_count, 2] = at
-                suspect_count += 1
-            # Signs such as $ and ' are letters in a Buckwalter word, and punctuation elsewhere.
-            dropped = 0 if flags & ASCII_LETTER else BUCKWALTER_SIGN
-            start = end = before = bounds[distinct]
-            for index in range(word_start, at):
-                entry = entries[source[index]]
-                count = 0 if entry & dropped else entry >> LENGTH_SHIFT & 0xFF
-                if entry & KEYCAP:  # the digit before it was part of an emoji
-                    end = before
-                if count:
-                    before = end
-                    kept |= entry
-                for part in range(count):
-                    code = cleaned[(entry >> START_SHIFT) + part]
-                    place = end
-                    # Unicode's canonical order for stacked accents, bounded as in UAX #15.
-                    while (
-                        code >> CLASS_SHIFT
-                        and place > max(start, end - 30)
-                        and codes[place - 1] >> CLASS_SHIFT > code >> CLASS_SHIFT
-                    ):
-                        codes[place] = codes[place - 1]
-                        place -= 1
-                    codes[place] = code
-                    end += 1
-            word = -1
-            if end > start:
-                value = HASH_SEED
-                for index in range(start, end):
-                    codes[index] &= CODE_MASK
-                    value = hash_step(value, codes[index])
-                slot = np.int64(value >> np.uint64(64 - bits))
-                while slots[slot] >= 0 and hashes[slots[slot]] != value:
-                    slot = (slot + 1) & (len(slots) - 1)
-                if slots[slot] < 0:
-                    slots[slot] = distinct
-                    hashes[distinct] = value
-                    has_letter[distinct] = kept & LETTER
-                    distinct += 1
-                    bounds[distinct] = end
-                word = slots[slot]
-            word_ids[row] = word
-            row += 1
-        offsets[text + 1] = row
-    return (
-        offsets,
-        word_ids,
-        codes[: bounds[distinct]],
-        bounds[: distinct + 1],
-        hashes[:distinct],
-        has_letter[:distinct],
-        suspects[:suspect_count],
-    )
+def _surveyed(text: str, cleaner: Cleaner) -> tuple[Array, Survey]:
+    source = code_points(text)
+    found = survey(source, cleaner.tables.entries)
+    if not found.is_complete:
+        cleaner.characters.learn(map(chr, np.flatnonzero(np.bincount(source)).tolist()))
+        found = survey(source, cleaner.tables.entries)
+    return source, found
+
+
+def _rewritten(
+    joined: str, ends: list[int], suspects: Array, cleaner: Cleaner, inside: Inside
+) -> tuple[str, Inside]:
+    """Clean the suspects, and the words that follow while something is left open in their text.
+
+    Each word keeps its length, so the texts still have these ``ends``.
+    """
+    pieces, at, end = [], 0, 0
+    for start in [0, *suspects.tolist()] if inside else suspects.tolist():
+        if start < at:
+            continue
+        if start >= end:
+            end, inside = ends[bisect_right(ends, start)], Inside.TEXT if end else inside
+        while word := _WORD.search(joined, start, end):
+            kept, inside = cleaner.language_in(word[0], inside)
+            pieces += joined[at : word.start()], kept.ljust(len(word[0]), _NOTHING)
+            at = start = word.end()
+            if not inside:
+                break
+    return "".join([*pieces, joined[at:]]), inside if end == ends[-1] else Inside.TEXT

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Array
-from ..base.kernels import kernel
+from ..base.kernels import kernel, reading_kernel
 
 # A key's low three bits say what it is: 0 to 4 are character n-grams of size 1 to 5.
 LONGEST = 5
@@ -19,6 +19,30 @@ LONGEST_WORD = 48
 HASH_SEED = np.uint64(0xCBF29CE484222325)
 _HASH_STEP = np.uint64(0x9E3779B97F4A7C15)
 _SPACE = 32
+
+
+class Words(NamedTuple):
+    """Cleaned texts, a row per whitespace word. Each distinct word is spelled out once."""
+
+    offsets: Array  # text i owns rows offsets[i]:offsets[i + 1]
+    word_ids: Array  # each row's distinct word, or -1 where the word is no evidence
+    codes: Array  # the distinct words' code points, end to end
+    bounds: Array  # distinct word w is codes[bounds[w]:bounds[w + 1]]
+    hashes: Array  # of each distinct word; the same in every batch
+    has_letter: Array  # of each distinct word: false for numbers and punctuation
+    stems: Array  # of each distinct word: a hash that leaves out the punctuation around it
+
+
+class Keys(NamedTuple):
+    """Each distinct word's character n-grams and, last, the word itself."""
+
+    values: Array
+    offsets: Array
+
+
+def row_count(words: Words, *_: object) -> int:
+    """For ``reading_kernel``, where the words come first."""
+    return max(len(words.word_ids), len(words.hashes))
 
 
 @kernel
@@ -32,9 +56,9 @@ def _key(value: np.uint64, kind: int) -> np.uint32:
     return np.uint32(value >> np.uint64(35) << np.uint64(3) | np.uint64(kind))
 
 
-@kernel
-def word_keys(codes: Array, bounds: Array, hashes: Array) -> tuple[Array, Array]:
-    """Each distinct word's character n-grams and, last, the word itself; with their offsets."""
+@reading_kernel(row_count)
+def word_keys(words: Words) -> Keys:
+    codes, bounds, hashes = words.codes, words.bounds, words.hashes
     room = 0
     for word in range(len(hashes)):
         room += (min(bounds[word + 1] - bounds[word], LONGEST_WORD) + 1) * LONGEST
@@ -56,17 +80,17 @@ def word_keys(codes: Array, bounds: Array, hashes: Array) -> tuple[Array, Array]
         keys[at] = _key(hashes[word], WORD)
         at += 1
         offsets[word + 1] = at
-    return keys[:at], offsets
+    return Keys(keys[:at], offsets)
 
 
 @kernel
-def pair_keys(
-    offsets: Array, word_ids: Array, codes: Array, bounds: Array, hashes: Array, before: Array
-) -> Array:
+def pair_keys(words: Words, before: Array) -> Array:
     """Two keys a row: the word with the one before, and the letters on each side of their space.
 
     ``before`` describes the word before the first text, and is left describing the last word.
     """
+    offsets, word_ids, codes, bounds = words.offsets, words.word_ids, words.codes, words.bounds
+    hashes = words.hashes
     keys = np.zeros((len(word_ids), 2), np.uint32)
     for text in range(len(offsets) - 1):
         if text:
@@ -107,12 +131,13 @@ class Index(NamedTuple):
         return cls(np.append(keys, ~keys.dtype.type(0)), starts, shift)
 
     def find(self, queries: Array) -> Array:
-        return find(*self, queries.ravel()).reshape(queries.shape)
+        return find(self, queries.ravel()).reshape(queries.shape)
 
 
 @kernel
-def find(keys: Array, starts: Array, shift: int, queries: Array) -> Array:
+def find(index: Index, queries: Array) -> Array:
     """Each query's row; one past the last row where there is none."""
+    keys, starts, shift = index
     missing = len(keys) - 1
     rows = np.empty(len(queries), np.int32)
     # Separate passes let the processor overlap its cache misses.

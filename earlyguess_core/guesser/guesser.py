@@ -35,7 +35,7 @@ from . import adaptation, calibrating
 from .card import Card, Change
 from .memory import Memory, bare, fingerprints, record
 from .reader import Reader
-from .stream import Guess, Stream
+from .stream import Guess, Stream, guess_once
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,7 +89,7 @@ class Guesser(Reader):
         return [np.concatenate(column) for column in zip(*found, strict=True)]
 
     def guess_one(self, text: str, *, rule: str = DEFAULT_RULE, min_words: int = 1) -> Guess:
-        return self.stream(rule=rule, min_words=min_words).push(text)
+        return guess_once(self, self.rule(rule, min_words), text)
 
     def stream(self, *, rule: str = DEFAULT_RULE, min_words: int = 1) -> Stream:
         """Guess as words arrive. Use one stream per speaker."""

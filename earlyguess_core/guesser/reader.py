@@ -1,17 +1,31 @@
 """The part of a guesser that reads: the paper's first three steps, from texts to a trace."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from ..base.inputs import batches
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
 from ..fragmenter.cleaning import Cleaner
-from ..fragmenter.fragments import Fragments, fragment
+from ..fragmenter.fragments import Context, fragment
 from ..rules.stopper import Stopper
-from ..rules.trace import Trace
+from ..rules.trace import Judge, Trace
 from ..scorer import Scorer
+from ..scorer.ngram.scorer import NgramScorer
+from .shortcut import Shortcut
+
+
+class State(NamedTuple):
+    """What each step has kept of a text so far."""
+
+    context: Context | None = None
+    scorer: Any = None
+    scope: Any = None
+
+
+_START = State()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,19 +37,32 @@ class Reader:
     calibrator: Calibrator
     stopper: Stopper
 
-    def advance(self, fragments: Fragments, state: Any = (None, None)) -> tuple[Trace, Any]:
+    def advance(self, texts: Sequence[str], state: State = _START) -> tuple[Trace, State]:
         """The trace of some texts. Pass the state back, with one text, to continue it."""
-        scores, scorer_state = self.scorer.score(fragments, state[0])
-        scope, scope_state = self.scope.score(fragments, state[1])
+        fragments = fragment(texts, self.cleaner, state.context)
+        scores, scorer_state = self.scorer.score(fragments, state.scorer)
+        scope, scope_state = self.scope.score(fragments, state.scope)
         columns = {"evidence": fragments.evidence, "scope": scope}
         trace = Trace(
             self.labels, scores, fragments.offsets, columns, self.calibrator, self.stopper
         )
-        return trace, (scorer_state, scope_state)
+        return trace, State(fragments.context, scorer_state, scope_state)
+
+    @cached_property
+    def shortcut(self) -> Shortcut | None:
+        """The same steps in one compiled call, where the scorer allows it."""
+        if not isinstance(self.scorer, NgramScorer):
+            return None
+        judge = Judge.of(self.calibrator, self.stopper)
+        return Shortcut(self.cleaner, self.scorer.model, self.scope.voting, judge)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy, or a worker process, makes its own shortcut."""
+        return {name: value for name, value in vars(self).items() if name != "shortcut"}
 
     def traces(self, texts: Iterable[str]) -> Iterator[Trace]:
         """A trace for each batch of texts, so that memory does not grow with their number."""
-        return (self.advance(fragment(batch, self.cleaner))[0] for batch in batches(texts))
+        return (self.advance(batch)[0] for batch in batches(texts))
 
     def trace(self, texts: Iterable[str]) -> Trace:
         """What the guesser thought after each word of each text."""

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import copy
-from typing import Any, NamedTuple
+import math
+from typing import NamedTuple
 
 import numpy as np
 
 from ..base.inputs import as_text
 from ..errors import EarlyGuessError
-from ..fragmenter.fragments import fragment
+from ..fragmenter.markup import Inside
 from ..rules.rule import Rule
-from ..rules.trace import COUNT, UND, confidence_of
-from .reader import Reader
-
-_NO_ROWS = np.empty((5, 0))
+from ..rules.stepping import TAIL, Step, step
+from ..rules.trace import UND, Judge
+from .reader import Reader, State
 
 
 class Guess(NamedTuple):
@@ -25,15 +25,38 @@ class Guess(NamedTuple):
     words_total: int
 
 
+_NO_GUESS, _START, _OUTSIDE = Guess(UND, None, False, 0, 0), State(), Inside.TEXT
+
+
+def _guess_from(found: Step, reader: Reader, words_before: int) -> Guess:
+    label, log_odds, fired, words_read, words = found
+    return Guess(
+        reader.labels[label] if label >= 0 else UND,
+        1 / (1 + math.exp(-log_odds)) if label >= 0 else None,
+        bool(fired),
+        words_before + int(words_read),
+        words_before + words,
+    )
+
+
+def guess_once(reader: Reader, rule: Rule, text: str) -> Guess:
+    """What a new stream would answer, without making one where there is a shortcut."""
+    if shortcut := reader.shortcut:
+        found = shortcut.read(as_text(text), rule, shortcut.start(), _OUTSIDE)[0]
+        return _guess_from(found, reader, 0)
+    return Stream(reader, rule).push(text)
+
+
 class Stream:
     """One speaker's text so far. It keeps sums and the last two rows, not the words."""
 
     def __init__(self, reader: Reader, rule: Rule) -> None:
         self._reader = reader
         self._rule = rule
-        self._state: Any = (None, None)
-        self._recent = _NO_ROWS  # no rule looks at more than two rows before a new one
-        self._guess = Guess(UND, None, False, 0, 0)
+        self._memory = reader.shortcut.start() if reader.shortcut else np.zeros(TAIL)
+        self._inside = _OUTSIDE  # with a shortcut
+        self._state = _START  # without one
+        self._guess = _NO_GUESS
         self._finished = False
 
     @property
@@ -48,23 +71,18 @@ class Stream:
         if last.decided:
             self._guess = last._replace(words_total=last.words_total + len(words.split()))
             return self._guess
-        reader, kept = self._reader, self._recent.shape[1]
-        trace, self._state = reader.advance(fragment([words], reader.cleaner), self._state)
-        signals = trace.summarise(int(self._recent[COUNT, -1]) if kept else 0)[0]
-        if kept:
-            signals = np.concatenate((self._recent, signals), axis=1)
-        stops = self._rule.apply(signals, np.array((0, signals.shape[1])))
-        label, fired = stops.label.item(), stops.fired.item()
-        self._guess = Guess(
-            reader.labels[label] if label >= 0 else UND,
-            float(confidence_of(stops.log_odds.item())) if label >= 0 else None,
-            fired,
-            last.words_total + stops.words_read.item() - kept,
-            last.words_total + len(trace.scores),
-        )
-        if not fired:
-            self._recent = signals.take(signals[COUNT].nonzero()[0][-2:], axis=1)
+        self._guess = _guess_from(self._take_in(words), self._reader, last.words_total)
         return self._guess
+
+    def _take_in(self, words: str) -> Step:
+        reader, rule = self._reader, self._rule
+        if shortcut := reader.shortcut:
+            found, self._inside = shortcut.read(words, rule, self._memory, self._inside)
+            return found
+        trace, self._state = reader.advance([words], self._state)
+        evidence, scope = trace.columns["evidence"], trace.columns["scope"]
+        judge = Judge.of(reader.calibrator, reader.stopper)
+        return step(trace.scores, evidence, scope, judge, rule, self._memory)
 
     def peek(self, words: str) -> Guess:
         """What ``push`` would answer, without taking the words in."""
@@ -73,6 +91,11 @@ class Stream:
     def copy(self) -> Stream:
         """An independent stream at the same point, for a recogniser that revises its last words."""
         return copy.copy(self)
+
+    def __copy__(self) -> Stream:
+        twin = Stream.__new__(Stream)
+        vars(twin).update(vars(self), _memory=self._memory.copy())
+        return twin
 
     def finish(self) -> Guess:
         """End the text. The answer equals ``guess`` on the same words."""

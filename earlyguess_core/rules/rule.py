@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Array
-from ..base.kernels import kernel
+from ..base.kernels import kernel, reading_kernel
 from ..errors import EarlyGuessError
 from .trace import COUNT, LEADER, LOG_ODDS, SCOPE, STOP, Trace, confidence_of
 
@@ -35,8 +34,7 @@ _HELP = (
 )
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     """Fires at the first word k >= ``min_words`` where all its conditions hold."""
 
     conditions: int = 0
@@ -67,23 +65,26 @@ class Rule:
 
     def _and(self, kind: str, value: float | None) -> "Rule":
         if value is None and kind in CONDITIONS:
-            return replace(self, conditions=self.conditions | CONDITIONS[kind])
+            return self._replace(conditions=self.conditions | CONDITIONS[kind])
         if value is None and kind == "full":
-            return replace(self, min_stop=math.inf)
+            return self._replace(min_stop=math.inf)
         if value is None or math.isnan(value):
             raise ValueError(kind)
         if kind == "fixed" and 1 <= value <= NEVER and value.is_integer():
-            return replace(self, min_words=max(self.min_words, int(value)))
+            return self._replace(min_words=max(self.min_words, int(value)))
         if kind == "confidence" and 0 < value <= 1:
             log_odds = math.log(value / (1 - value)) if value < 1 else math.inf
-            return replace(self, min_log_odds=log_odds, min_scope=SURELY_IN_SCOPE)
+            return self._replace(
+                min_log_odds=max(self.min_log_odds, log_odds), min_scope=SURELY_IN_SCOPE
+            )
         if kind == "learned":
-            return replace(self, min_stop=max(self.min_stop, value), min_scope=SURELY_IN_SCOPE)
+            return self._replace(
+                min_stop=max(self.min_stop, float(value)), min_scope=SURELY_IN_SCOPE
+            )
         raise ValueError(kind)
 
     def apply(self, signals: Array, offsets: Array, *, published: bool = False) -> "Stops":
-        limits = self.min_words, self.min_log_odds, self.min_stop, self.min_scope
-        return Stops(*_stops(signals, offsets, self.conditions, *limits, published))
+        return find_stops(signals, offsets, self, published)
 
     def decide(self, trace: Trace, *, published: bool = False) -> "Stops":
         """As deployed by default; ``published`` counts as the paper's script does."""
@@ -123,17 +124,9 @@ def _holds(signals: Array, conditions: int, before: int, row: int, after: int) -
     return bool(met & conditions == conditions)
 
 
-@kernel
-def _stops(
-    signals: Array,
-    offsets: Array,
-    conditions: int,
-    min_words: int,
-    min_log_odds: float,
-    min_stop: float,
-    min_scope: float,
-    published: bool,
-) -> tuple[Array, Array, Array, Array, Array]:
+@reading_kernel(lambda signals, *_: signals.shape[1])
+def find_stops(signals: Array, offsets: Array, rule: Rule, published: bool) -> Stops:
+    conditions, min_words, min_log_odds, min_stop, min_scope = rule
     texts = len(offsets) - 1
     labels, log_odds = np.full(texts, -1), np.full(texts, np.nan)
     fired = np.zeros(texts, np.bool_)
@@ -170,4 +163,4 @@ def _stops(
             answered = end > start and signals[SCOPE, answer] >= 0
         if answered:
             labels[text], log_odds[text] = signals[LEADER, answer], signals[LOG_ODDS, answer]
-    return labels, log_odds, fired, answer_at, words_read
+    return Stops(labels, log_odds, fired, answer_at, words_read)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Array, offsets_of, owners, running_sum, select
-from ..base.kernels import kernel
+from ..base.kernels import reading_kernel
 from ..calibrator.temperature import Calibrator
 from ..fitting import network
 from .stopper import INPUTS, Stopper, describe
@@ -15,6 +16,19 @@ from .stopper import INPUTS, Stopper, describe
 UND = "und"
 # The rows of ``Trace.signals``, which is all that a rule sees.
 LEADER, LOG_ODDS, COUNT, SCOPE, STOP = range(5)
+SIGNALS = STOP + 1
+
+
+class Judge(NamedTuple):
+    """A calibrator and a stopper, as the kernels read them."""
+
+    scales: Array
+    loyalty: Array
+    weights: Array
+
+    @classmethod
+    def of(cls, calibrator: Calibrator, stopper: Stopper) -> "Judge":
+        return cls(calibrator.scales, stopper.loyalty, stopper.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,16 +82,9 @@ class Trace:
 
     def summarise(self, counted: int = 0) -> tuple[Array, Array]:
         """The signals and the stopper's inputs, for a text that already has ``counted`` words."""
-        return _summarise(
-            self.scores,
-            self.offsets,
-            self.columns["evidence"],
-            self.columns["scope"],
-            counted,
-            self.calibrator.scales,
-            self.stopper.loyalty,
-            self.stopper.weights,
-        )
+        judge = Judge.of(self.calibrator, self.stopper)
+        evidence, scope = self.columns["evidence"], self.columns["scope"]
+        return summarise(self.scores, self.offsets, evidence, scope, counted, judge)
 
     def take(self, texts: Array) -> "Trace":
         return self._with_rows(*select(self.offsets, texts))
@@ -108,38 +115,34 @@ def confidence_of(log_odds: Array) -> Array:
     return 1 / (1 + np.exp(-log_odds))
 
 
-@kernel
-def _summarise(
-    scores: Array,
-    offsets: Array,
-    evidence: Array,
-    scope: Array,
-    counted: int,
-    scales: Array,
-    loyalty: Array,
-    weights: Array,
+@reading_kernel(lambda scores, *_: len(scores))
+def summarise(
+    scores: Array, offsets: Array, evidence: Array, scope: Array, counted: int, judge: Judge
 ) -> tuple[Array, Array]:
+    scales, loyalty, weights = judge
     rows, label_count = scores.shape
-    signals = np.empty((5, rows))
+    signals = np.empty((SIGNALS, rows))
     inputs = np.empty((INPUTS, rows), np.float32)
     for text in range(len(offsets) - 1):
         count = counted
         for row in range(offsets[text], offsets[text + 1]):
             count += evidence[row]
             scale = scales[min(count, len(scales) - 1)]
-            first, second = (0, 1) if scores[row, 0] >= scores[row, 1] else (1, 0)
-            for label in range(2, label_count):
-                if scores[row, label] > scores[row, first]:
-                    first, second = label, first
-                elif scores[row, label] > scores[row, second]:
-                    second = label
-            # Summed against the runner-up, so that a long lead never rounds to certainty.
-            runner_up = np.float64(scores[row, second])
-            rest = 1.0
+            # Without branches, which the processor could not predict.
+            first = second = 0
+            best = runner_up = np.float32(-np.inf)
             for label in range(label_count):
-                if label != first and label != second:
-                    rest += np.exp((scores[row, label] - runner_up) * scale)
-            lead = (scores[row, first] - runner_up) * scale
+                score = scores[row, label]
+                leads, follows = score > best, score > runner_up
+                second = first if leads else label if follows else second
+                first = label if leads else first
+                best, runner_up = max(best, score), max(runner_up, min(best, score))
+            # Summed against the runner-up, so that a long lead never rounds to certainty. The
+            # leader adds one to the sum, as the runner-up does.
+            rest = -1.0
+            for label in range(label_count):
+                rest += np.exp(np.float32((min(scores[row, label], runner_up) - runner_up) * scale))
+            lead = (np.float64(best) - runner_up) * scale
             log_odds = lead - np.log(rest)
             signals[LEADER, row] = first
             signals[LOG_ODDS, row] = log_odds

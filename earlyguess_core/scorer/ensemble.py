@@ -106,12 +106,12 @@ class EnsembleScorer:
     def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
         logs, states = [], []
         for place, (scorer, clean, calibrator) in enumerate(self.members):
-            inner, counted = state[place] if state else (None, 0)
-            own = fragment(fragments.source, clean)
+            context, inner, counted = state[place] if state else (None, None, 0)
+            own = fragment(fragments.source, clean, context)
             scores, inner = scorer.score(own, inner)
             counts = running_sum(own.evidence, own.offsets) + counted
             logs.append(log_softmax(calibrator.scaled(scores, counts)))
-            states.append((inner, counts[-1] if len(counts) else counted))
+            states.append((own.context, inner, counts[-1] if len(counts) else counted))
         return blend(logs, self.weights), states
 
     def pack(self) -> Parts:

@@ -24,7 +24,7 @@ from .destination import CARD, MAX_CARD_BYTES, WEIGHTS, card_folder, check_desti
 from .files import scratch_beside, target_of, write_atomically
 from .parts import Parts
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 3 << 30
 _MAX_PACKING = 100  # real weights shrink by a few times at most
 _DAMAGE = (

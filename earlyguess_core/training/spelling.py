@@ -11,7 +11,7 @@ import numpy as np
 
 from ..calibrator.languages import draw_words
 from ..errors import EarlyGuessError
-from ..fragmenter.cleaning import BUCKWALTER
+from ..fragmenter.characters import BUCKWALTER
 
 _V = "aeiouäöüy"
 # A pattern, and what one writer or another puts for it. None leaves it as it is.

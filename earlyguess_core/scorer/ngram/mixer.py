@@ -15,110 +15,124 @@ from ...base.kernels import kernel
 from ...calibrator.temperature import LENGTHS, cross_entropy
 from ...fitting import network
 from ...storage.parts import Parts
+from .experts import LOGISTIC, PAIR_INPUTS, WORD_INPUTS, Opinions
 
-WORD_INPUTS, PAIR_INPUTS = 7, 3
-_WORD_EXPERTS = 5  # the other two inputs are the word's length and how common it is
 _NETWORK = network.shape(WORD_INPUTS)
-_SIZE = _NETWORK[0] * _NETWORK[1]
-# After the network: the pair experts' weights, the damping, and the prior's two weights.
-_REST = [0.05, 0.05, 0.2, 0.4, 0.5, 0.0]
-# However many texts are held out, they come from few speakers: do not follow them too far.
+_NETWORK_SIZE = _NETWORK[0] * _NETWORK[1]
+# However many texts are held out, they come from few speakers: do not follow them too far. This
+# and the starting values were set by hand, in trials on the six first corpora.
 _CAUTION = 0.004
+_FIRST_SAY_OF_WORD_INPUTS = (0.05, 0.1, 0.2, 0.1, 0.3, 0, 0)
+_FIRST_SAY_OF_PAIR_INPUTS = (0.05, 0.05, 0.2)
 
 
-class Opinions(NamedTuple):
-    """The experts' views of some texts."""
+class Parameters(NamedTuple):
+    network: Array  # from a word's inputs to its vote
+    pair_weights: Array
+    damping: float
+    lasting_prior: float  # the prior's weight at any length
+    fading_prior: float  # and its further weight, over the root of the length
 
-    offsets: Array
-    word_ids: Array
-    words: Array  # input, distinct word, label
-    pairs: Array  # input, row, label
+    def flat(self) -> Array:
+        """As the optimiser and saved files hold them."""
+        return np.concatenate([np.ravel(part) for part in self])
+
+    @classmethod
+    def of(cls, flat: Array) -> "Parameters":
+        weights, pair_weights, rest = np.split(flat, [_NETWORK_SIZE, _NETWORK_SIZE + PAIR_INPUTS])
+        return cls(weights.reshape(_NETWORK), pair_weights, *rest)
+
+    @classmethod
+    def first(cls, seed: int, *, scarce: bool) -> "Parameters":
+        say = 0.5 if scarce else 1  # experts that have read little start with half a say
+        weights = network.start(say * np.array(_FIRST_SAY_OF_WORD_INPUTS), 0, seed)
+        pair_weights = say * np.array(_FIRST_SAY_OF_PAIR_INPUTS)
+        return cls(weights, pair_weights, damping=0.4, lasting_prior=0.5, fading_prior=0)
+
+    @classmethod
+    def lowest(cls, *, scarce: bool) -> "Parameters":
+        # An expert that counts against its own label fits the held-out speakers, and no others.
+        weights = np.full(_NETWORK, -np.inf)
+        weights[network.LINEAR, : LOGISTIC + 1] = 0
+        damping = 0.2 if scarce else 0  # a score must not grow faster than its evidence
+        return cls(weights, np.zeros(PAIR_INPUTS), damping, -np.inf, -np.inf)
+
+
+class Mixing(NamedTuple):
+    """A mixer, as the kernels read it."""
+
+    network: Array
+    pair_weights: Array
+    scales: Array  # by number of words
+    biases: Array  # by number of words and label
 
 
 @dataclass(frozen=True, eq=False)
 class Mixer:
-    values: Array
+    parameters: Parameters
     prior: Array  # log shares of the labels
 
     @cached_property
-    def arguments(self) -> tuple[Array, Array, Array, Array]:
-        """The last arguments of ``mix``."""
-        damping, lasting, fading = self.values[-3:]
-        return (
-            self.values[:_SIZE].reshape(_NETWORK),
-            self.values[_SIZE:-3],
-            (LENGTHS**-damping).astype(np.float32),
-            np.outer(lasting + fading * LENGTHS**-0.5, self.prior).astype(np.float32),
+    def mixing(self) -> Mixing:
+        own = self.parameters
+        prior_weights = own.lasting_prior + own.fading_prior * LENGTHS**-0.5
+        scales, biases = LENGTHS**-own.damping, np.outer(prior_weights, self.prior)
+        return Mixing(
+            own.network, own.pair_weights, scales.astype(np.float32), biases.astype(np.float32)
         )
 
-    def scores(self, opinions: Opinions) -> Array:
-        return mix(*opinions, np.zeros(len(self.prior) + 1), *self.arguments)
+    def loss(self, opinions: Opinions, row_gold: Array, counts: Array) -> tuple[float, Parameters]:
+        """The cross-entropy over all rows, and its gradient. ``counts`` index ``LENGTHS``."""
+        mixing, lengths = self.mixing, LENGTHS[counts]
+        scores = mix(opinions, mixing, np.zeros(len(self.prior) + 1))
+        value, slope = cross_entropy(scores, row_gold)
+        by_word, by_row = _vote_slopes(slope * mixing.scales[counts, None], opinions)
+        by_scale = np.einsum("rl,rl->r", slope, scores - mixing.biases[counts])
+        by_prior = slope @ self.prior
+        return value, Parameters(
+            network.gradient(mixing.network, opinions.words.reshape(WORD_INPUTS, -1), by_word),
+            opinions.pairs.reshape(PAIR_INPUTS, -1) @ by_row,
+            damping=-by_scale @ np.log(lengths),
+            lasting_prior=by_prior.sum(),
+            fading_prior=by_prior @ lengths**-0.5,
+        )
 
     @classmethod
     def fit(
         cls, opinions: Opinions, gold: Array, prior: Array, seed: int, *, scarce: bool
     ) -> "Mixer":
         """Fit on every prefix of held-out texts."""
-        offsets, word_ids, words, pairs = opinions
-        evidence = word_ids >= 0
-        owner = owners(offsets)
-        counts = running_sum(evidence, offsets).clip(0, len(LENGTHS) - 1)
-        row_gold = gold[owner]
+        counts = running_sum(opinions.word_ids >= 0, opinions.offsets).clip(0, len(LENGTHS) - 1)
+        row_gold = gold[owners(opinions.offsets)]
 
-        def loss(values: Array) -> tuple[float, Array]:
-            mixer = cls(values, prior)
-            weights, _, scales, biases = mixer.arguments
-            scores = mixer.scores(opinions)
-            value, slope = cross_entropy(scores, row_gold)
-            by_word, by_row = _vote_slopes(slope * scales[counts, None], offsets, word_ids, words)
-            summed = np.einsum("rl,rl->r", slope, scores - biases[counts])
-            by_prior = slope @ prior
-            lengths = LENGTHS[counts]
-            return value, np.concatenate(
-                [
-                    network.gradient(weights, words.reshape(WORD_INPUTS, -1), by_word).ravel(),
-                    pairs.reshape(PAIR_INPUTS, -1) @ by_row,
-                    [-summed @ np.log(lengths), by_prior.sum(), by_prior @ lengths**-0.5],
-                ]
-            )
+        def loss(flat: Array) -> tuple[float, Array]:
+            value, slopes = cls(Parameters.of(flat), prior).loss(opinions, row_gold, counts)
+            return value, slopes.flat()
 
-        weights = network.start([0.05, 0.1, 0.2, 0.1, 0.3, 0, 0], 0, seed)
-        start = np.append(weights, _REST)
-        # An expert that counts against its own label fits the held-out speakers, and no others.
-        lowest = np.full(len(start), -np.inf)
-        lowest[:_WORD_EXPERTS] = lowest[_SIZE : _SIZE + PAIR_INPUTS] = 0
-        lowest[-3] = 0.2 if scarce else 0  # a score must not grow faster than its evidence
-        if scarce:  # experts that have read little start with half a say
-            start[:_WORD_EXPERTS] /= 2
-            start[_SIZE : _SIZE + PAIR_INPUTS] /= 2
-        pull = _CAUTION + 1.5 / len(gold)
-        found = network.minimise(loss, start, pull=pull, steps=100, lowest=lowest)
-        return cls(found, prior)
+        found = network.minimise(
+            loss,
+            Parameters.first(seed, scarce=scarce).flat(),
+            pull=_CAUTION + 1.5 / len(gold),
+            steps=100,
+            lowest=Parameters.lowest(scarce=scarce).flat(),
+        )
+        return cls(Parameters.of(found), prior)
 
     def pack(self) -> Parts:
-        return Parts({}, {"values": self.values, "prior": self.prior})
+        return Parts({}, {"values": self.parameters.flat(), "prior": self.prior})
 
     @classmethod
     def unpack(cls, parts: Parts, label_count: int) -> "Mixer":
-        return cls(
-            parts.array("values", np.float32, _SIZE + len(_REST)),
-            parts.array("prior", np.float32, label_count),
-        )
+        size = len(Parameters.lowest(scarce=False).flat())
+        flat = parts.array("values", np.float32, size)
+        return cls(Parameters.of(flat), parts.array("prior", np.float32, label_count))
 
 
 @kernel
-def mix(
-    offsets: Array,
-    word_ids: Array,
-    words: Array,
-    pairs: Array,
-    sums: Array,
-    weights: Array,
-    pair_weights: Array,
-    scales: Array,
-    biases: Array,
-) -> Array:
+def mix(opinions: Opinions, mixing: Mixing, sums: Array) -> Array:
     """Scores for every row. ``sums`` carries the votes so far, then the word count, in and out."""
+    offsets, word_ids, words, pairs = opinions
+    weights, pair_weights, scales, biases = mixing
     labels = words.shape[2]
     votes = network.forward(weights, words.reshape(WORD_INPUTS, -1)).reshape(-1, labels)
     scores = np.empty((len(word_ids), labels), np.float32)
@@ -142,10 +156,9 @@ def mix(
 
 
 @kernel
-def _vote_slopes(
-    slope: Array, offsets: Array, word_ids: Array, words: Array
-) -> tuple[Array, Array]:
+def _vote_slopes(slope: Array, opinions: Opinions) -> tuple[Array, Array]:
     """A vote counts in every later row of its text: sum those, by distinct word and by row."""
+    offsets, word_ids, words, _ = opinions
     by_word, by_row = np.zeros(words.shape[1:], np.float32), np.zeros(slope.shape, np.float32)
     for label in range(slope.shape[1]):
         for text in range(len(offsets) - 1):

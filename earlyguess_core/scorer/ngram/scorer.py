@@ -7,27 +7,33 @@ and a logistic regression each have a view of those, and a small mixer weighs th
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from ...base.arrays import Array, offsets_of, sample_texts, select
-from ...base.kernels import kernel
+from ...base.kernels import reading_kernel
 from ...base.progress import Progress
 from ...fitting.examples import Examples
-from ...fitting.linear import word_scale
 from ...fragmenter.fragments import Fragments
-from ...fragmenter.ngrams import KIND_MASK, find, pair_keys
+from ...fragmenter.ngrams import Index, Keys, Words, row_count
 from ...storage.parts import Parts
 from .. import Fitted, read_settings
-from .mixer import PAIR_INPUTS, WORD_INPUTS, Mixer, Opinions, mix
-from .table import UNIT, NgramTable, Settings
+from .experts import Opinions, consult
+from .mixer import Mixer, Mixing, mix
+from .table import NgramTable, Settings
 
-# Naive Bayes speaks four times of a word: 1-2-grams, 3-grams, 4-5-grams and the word itself.
-_EXPERT_OF_KIND = 0b11_10_10_01_00_00  # two bits for each kind of key
 # With little text, a single count means less, and the regression needs more passes.
 _SCARCE_WORDS, _IF_SCARCE = 50_000, {"smoothing": 2.0, "epochs": 30}
 _MIXER_CELLS = 400_000  # words times labels: more held-out text would only slow the mixer's fit
+
+
+class Model(NamedTuple):
+    """An n-gram scorer, as the kernels read it."""
+
+    index: Index
+    rows: Array
+    mixing: Mixing
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,14 +89,15 @@ class NgramScorer:
         return Fitted(scorer, np.sort(texts), scores, vars(options), trained_on_dev=True)
 
     @cached_property
-    def _arguments(self) -> tuple[Any, ...]:
-        return *self.table.index, self.table.rows, *self.mixer.arguments
+    def model(self) -> Model:
+        return Model(self.table.index, self.table.rows, self.mixer.mixing)
 
     def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
         if state is None:
             state = np.zeros(2, np.uint64), np.zeros(self.table.label_count + 1)
         before, sums = state[0].copy(), state[1].copy()
-        return _score(_words_of(fragments), before, sums, *self._arguments), (before, sums)
+        scores = score_words(fragments.spelled, fragments.keys, self.model, before, sums)
+        return scores, (before, sums)
 
     def pack(self) -> Parts:
         parts = Parts()
@@ -106,15 +113,10 @@ class NgramScorer:
         )
 
 
-def _words_of(fragments: Fragments) -> tuple[Array, ...]:
-    spelling = fragments.codes, fragments.bounds, fragments.hashes
-    return fragments.offsets, fragments.word_ids, *spelling, *fragments.keys
-
-
 def _opinions_of(table: NgramTable, fragments: Fragments) -> Opinions:
     fragments = fragments.compact()
-    views = _opinions(_words_of(fragments), np.zeros(2, np.uint64), *table.index, table.rows)
-    return Opinions(fragments.offsets, fragments.word_ids, *views)
+    before = np.zeros(2, np.uint64)
+    return consult(fragments.spelled, fragments.keys, table.index, table.rows, before)
 
 
 def _join(parts: list[Opinions]) -> Opinions:
@@ -131,63 +133,7 @@ def _join(parts: list[Opinions]) -> Opinions:
     )
 
 
-@kernel
-def _score(
-    words: tuple[Array, ...],
-    before: Array,
-    sums: Array,
-    keys: Array,
-    starts: Array,
-    shift: int,
-    table: Array,
-    weights: Array,
-    pair_weights: Array,
-    scales: Array,
-    biases: Array,
-) -> Array:
-    views, pairs = _opinions(words, before, keys, starts, shift, table)
-    return mix(words[0], words[1], views, pairs, sums, weights, pair_weights, scales, biases)
-
-
-@kernel
-def _opinions(
-    words: tuple[Array, ...], before: Array, keys: Array, starts: Array, shift: int, table: Array
-) -> tuple[Array, Array]:
-    """The mixer's inputs, each scaled to be about one in size."""
-    offsets, word_ids, codes, bounds, hashes, word_keys, key_offsets = words
-    labels = table.shape[1] // 2
-    rows = find(keys, starts, shift, word_keys)
-    views = np.empty((WORD_INPUTS, len(hashes), labels), np.float32)
-    totals = np.empty((4, table.shape[1]), np.int32)
-    for word in range(len(hashes)):
-        totals[:] = 0
-        for at in range(key_offsets[word], key_offsets[word + 1]):
-            # Unsigned, so that the compiler does not check each index for a negative one.
-            kind = np.uint64(_EXPERT_OF_KIND >> 2 * (word_keys[at] & KIND_MASK) & 3)
-            row = np.uint64(rows[at])
-            for column in range(np.uint64(table.shape[1])):
-                totals[kind, column] += table[row, column]
-        scale = word_scale(key_offsets[word + 1] - key_offsets[word])
-        for label in range(labels):
-            logistic = 0
-            for expert in range(4):
-                logistic += totals[expert, labels + label]
-            for expert in range(3):
-                views[expert, word, label] = totals[expert, label] * scale * scale / (3 * UNIT)
-            views[3, word, label] = totals[3, label] / UNIT
-            views[4, word, label] = logistic * scale * 2 / UNIT
-            views[5, word, label] = 1 - min(scale, 2)
-            views[6, word, label] = totals[3, 2 * labels] / (3 * UNIT) - 1
-
-    shared = pair_keys(offsets, word_ids, codes, bounds, hashes, before)
-    rows = find(keys, starts, shift, shared.ravel())
-    pairs = np.empty((PAIR_INPUTS, len(word_ids), labels), np.float32)
-    for at in range(len(word_ids)):
-        pair, seam = rows[2 * at], rows[2 * at + 1]
-        for label in range(labels):
-            pairs[0, at, label] = table[pair, label] / UNIT
-            pairs[1, at, label] = table[seam, label] / UNIT
-            pairs[2, at, label] = (
-                (table[pair, labels + label] + table[seam, labels + label]) * 4 / UNIT
-            )
-    return views, pairs
+@reading_kernel(row_count)
+def score_words(words: Words, keys: Keys, model: Model, before: Array, sums: Array) -> Array:
+    """``before`` and ``sums`` carry the text so far, in and out."""
+    return mix(consult(words, keys, model.index, model.rows, before), model.mixing, sums)

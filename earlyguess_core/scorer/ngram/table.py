@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from ...base.arrays import Array
-from ...base.kernels import kernel
 from ...errors import EarlyGuessError
 from ...fitting.linear import Lookup, count_texts, fit_spans, shuffled_epochs
 from ...fragmenter.fragments import Fragments
@@ -16,6 +15,7 @@ from ...storage.parts import Parts
 UNIT = 1024  # ``NgramTable.rows`` counts in these parts of one
 MAX_CELLS = 24_000_000
 MIN_SMOOTHING = 0.001
+_BLOCK = 8192  # n-grams worked on at once, to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -80,18 +80,27 @@ class NgramTable:
     @cached_property
     def rows(self) -> Array:
         """For each n-gram: Naive Bayes by label, the weights by label, and its log count."""
-        steps = self.steps.view(np.uint8)
-        return _scoring_rows(
-            self.keys, self.counts(), steps, self._weight_of_step(), self.smoothing
-        )
+        labels, counts, kinds = self.label_count, self.counts(), self.keys & KIND_MASK
+        # Each kind of n-gram is its own Naive Bayes model, with all labels scaled to one size.
+        totals = 1 + np.column_stack([np.bincount(kinds, own, KIND_MASK + 1) for own in counts.T])
+        scales = totals.mean(axis=1, keepdims=True) / totals / self.smoothing
+        weights = np.rint(self._weight_of_step() * UNIT).astype(np.int16)
+        rows = np.zeros((len(self.keys) + 1, 2 * labels + 1), np.int16)
+        for first in range(0, len(self.keys), _BLOCK):
+            block = slice(first, min(first + _BLOCK, len(self.keys)))
+            logs = np.log(counts[block] * scales.take(kinds[block], axis=0) + 1)
+            logs -= np.einsum("rl->r", logs)[:, None] / labels
+            rows[block, :labels] = np.rint(logs * UNIT)
+            rows[block, labels:-1] = weights.take(self.steps[block].view(np.uint8))
+            rows[block, -1] = np.rint(np.log(np.einsum("rl->r", counts[block]) + 1.0) * UNIT)
+        return rows
 
     def learn(
         self, fragments: Fragments, gold: Array, weights: Array, settings: Settings, seed: int
     ) -> "NgramTable":
         """A new table that has also learned these texts, and their commonest new n-grams."""
         word_keys, word_offsets = fragments.keys
-        words = fragments.word_ids, fragments.codes, fragments.bounds, fragments.hashes
-        pairs = pair_keys(fragments.offsets, *words, np.zeros(2, np.uint64))
+        pairs = pair_keys(fragments.spelled, np.zeros(2, np.uint64))
         keys = distinct(self.keys, word_keys, pairs)
         index = Index.of(keys)
         lookup = Lookup(
@@ -163,31 +172,3 @@ def _commonest(keys: Array, lookup: Lookup, weights: Array, old: Array, room: in
     cut = np.partition(rank, -room)[-room]
     above = np.flatnonzero(rank > cut)
     return np.sort(np.append(above, np.flatnonzero(rank == cut)[: room - len(above)]))
-
-
-@kernel
-def _scoring_rows(
-    keys: Array, counts: Array, steps: Array, weight_of_step: Array, smoothing: float
-) -> Array:
-    labels = counts.shape[1]
-    # Each kind of n-gram is its own Naive Bayes model, with all labels scaled to one size.
-    totals = np.ones((KIND_MASK + 1, labels))
-    for row, key in enumerate(keys):
-        for label in range(labels):
-            totals[key & KIND_MASK, label] += counts[row, label]
-    scales = totals.sum(axis=1).reshape(-1, 1) / labels / totals
-    rows = np.zeros((len(keys) + 1, 2 * labels + 1), np.int16)
-    logs = np.empty(labels)
-    for row, key in enumerate(keys):
-        total = mean = 0.0
-        for label in range(labels):
-            count = counts[row, label]
-            scaled = count * scales[key & KIND_MASK, label]
-            logs[label] = np.log(scaled / smoothing + 1) if count else 0.0
-            total += count
-            mean += logs[label] / labels
-        for label in range(labels):
-            rows[row, label] = np.rint((logs[label] - mean) * UNIT)
-            rows[row, labels + label] = np.rint(weight_of_step[steps[row, label]] * UNIT)
-        rows[row, 2 * labels] = np.rint(np.log(total + 1) * UNIT)
-    return rows

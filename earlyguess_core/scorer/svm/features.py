@@ -28,7 +28,7 @@ def extract(fragments: Fragments, characters: int, words: int, lowercase: str) -
         np.strings.lower(letters).astype("U1").view(np.uint32) if fold else fragments.codes
         for fold in LOWERCASE[lowercase]
     )
-    texts = fragments.offsets, fragments.word_ids, fragments.bounds
+    texts = fragments.offsets, fragments.word_ids, fragments.spelled.bounds
     return Keys(*_extract(*texts, for_characters, for_words, is_word, characters, words))
 
 
