@@ -4,12 +4,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from earlyguess_core.fragmenter.cleaning import PROFILES, cleaner
+from earlyguess_core.fragmenter.cleaning import PROFILES, Cleaner, cleaner
 from earlyguess_core.fragmenter.fragments import fragment, prefixes
+from earlyguess_core.storage.parts import Parts
 
 ANY_TEXT = st.text(
     st.characters() | st.sampled_from(" \t\u00a0.@/aZ\u0301\u0323\u20e3"), max_size=40
 )
+MARKED_UP = st.lists(
+    st.sampled_from(
+        ["<a", "<!--", "-->", ">", '"', "x=", "1:30", "pm", "ja", "#", "&lt;", " ", " "]
+    ),
+    max_size=12,
+).map("".join)
 LETTERS = st.text("aäÄßẞİıſéệǅΣςσЖёक़ड़ि़्أإآؤئىةﻻﬁＡ\u0301\u0323 ", max_size=20)
 
 
@@ -28,9 +35,68 @@ def test_raw_keeps_every_word(text):
     assert cleaned(text, "raw") == text.split()
 
 
-@given(ANY_TEXT)
-def test_cleaning_goes_word_by_word(text):
-    assert cleaned(text) == [word for part in text.split() for word in cleaned(part)]
+@given(ANY_TEXT | MARKED_UP, MARKED_UP)
+def test_cleaning_word_by_word_is_cleaning_in_a_batch(text, neighbour):
+    context, words = None, []
+    for part in text.split():
+        fragments = fragment([part], cleaner("typed"), context)
+        context, words = fragments.context, words + next(fragments.words())
+    assert list(fragment([neighbour, text, neighbour], cleaner("typed")).words())[1] == words
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        '<p class="a b" id=x>mir hei <b>gw</b>artet</p>',
+        "<a href='http://example.org/?a=1&b=2' title='x > y'>mir</a> hei <br /> gwartet",
+        "&lt;i&gt;mir&lt;/i&gt; h&#101;i gw&amp;#x61;rtet &amp; &nbsp;",
+        "<!-- a note --> mir hei gwartet",
+        "> **mir** _hei_ [gwartet](https://example.org) :smile:",
+        "[b]mir[/b] hei [url=http://example.org]gwartet[/url]\\n",
+        "#news ＃嬉しい mir (#x_y) hei gwartet#tag",
+        "RT @anna: rt: mir hei gwartet",
+        "[12/03/24, 12:30:45 PM] mir 9pm hei 12h30 gwartet 8:15 Uhr 2024-01-02T10:00Z",
+        "1. mir 3,5 hei ٣٤ 50% gwartet 2nd -",
+        "mir mir, hei MIR hei gwartet mir hei gwartet!",
+    ],
+)
+def test_only_language_is_evidence(typed):
+    assert cleaned(typed) == ["mir", "hei", "gwartet"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("sooooo schööööön!!!", "soo schöön!"),
+        ("كتيييير حلوووو", "كتير حلو"),
+        ("کیفک ھلأ", "كيفك هلأ"),
+        ("बहुुुत अच्छाााा", "बहुत अच्छा"),
+        ("şi ÐAK", "și đak"),
+        ("&#1575;&#1610;&#1607; gr&uuml;ezi", "ايه grüezi"),
+    ],
+)
+def test_forms_of_the_same_letters(typed, plain):
+    assert cleaned(typed, punctuation="!") == cleaned(plain, punctuation="!")
+
+
+def test_language_that_only_looks_like_markup_is_kept():
+    assert cleaned("a <b und so 3ala c# <3 x&y") == ["a", "und", "so", "0ala", "c", "xy"]
+    assert cleaned("travelled traveled") == ["travelled", "traveled"]
+    assert cleaned("mir<br>hei&nbsp;gwartet") == ["mir hei gwartet"]
+
+
+def test_ignored_words_are_no_evidence_in_any_form():
+    ignoring = cleaner("typed", ",!").ignoring(["Zürich", "Texas"])
+    assert next(fragment(["in ZÜRICH, in texas! zürcher"], ignoring).words()) == [
+        "in",
+        "zu\u0308rcher",
+    ]
+
+
+def test_a_guesser_of_format_1_keeps_its_cleaning():
+    old = Cleaner.unpack(Parts({"profile": "typed", "punctuation": "#"}))
+    words = next(fragment(["ja ja #x 12 sooo @anna"], old).words())
+    assert words == ["ja", "ja", "#x", "00", "sooo"]
 
 
 @given(

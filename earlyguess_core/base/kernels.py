@@ -132,7 +132,7 @@ def reading_kernel(words: Callable[..., float]) -> Callable[[_Function], _Functi
 
     It and its callees must work in plain Python too, where a sum of small integers stays small.
     """
-    return lambda function: cast(_Function, Kernel(function, words))
+    return cast("Callable[[_Function], _Function]", partial(Kernel, words=words))
 
 
 def compile_now() -> None:

@@ -55,7 +55,7 @@ class Scope:
         return cls(_known_letters(examples), np.zeros(1, np.int8), 0.0, -NOTHING)
 
     @classmethod
-    def fit(cls, examples: Examples, cleaner: Cleaner) -> "Scope":
+    def fit(cls, examples: Examples, cleaner: Cleaner, others: list[str]) -> "Scope":
         training, dev = examples.split()
         letters = _known_letters(examples)
         own = [
@@ -64,6 +64,7 @@ class Scope:
             for text in _sample_of(training, label)
         ]
         kin, foreign = background(training, letters, cleaner)
+        foreign += others
         fragments = fragment([*own, *kin, *foreign], cleaner)
         gold = np.repeat([1, 0], [len(own) + len(kin), len(foreign)])
         keys, key_offsets = fragments.keys
@@ -146,9 +147,9 @@ def score_scope(spelled: Words, ngrams: Keys, voting: Voting, sums: Array) -> Ar
     for word in range(words):
         for code in codes[bounds[word] : bounds[word + 1]]:
             has_known[word] |= is_known[min(code, len(is_known) - 1)]
-        total = 0
+        total = np.int64(0)
         for key in keys[key_offsets[word] : key_offsets[word + 1]]:
-            total += np.int64(steps[np.int64(key) * len(steps) >> 32])
+            total += steps[np.int64(key) * len(steps) >> 32]
         vote = total * step * word_scale(key_offsets[word + 1] - key_offsets[word])
         votes[word] = min(max(vote, -_LOUDEST), _LOUDEST) if has_known[word] else _FOREIGN_SCRIPT
     scores = np.empty(len(word_ids), np.float32)

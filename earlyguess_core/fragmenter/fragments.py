@@ -78,6 +78,11 @@ class Fragments:
         spelled = self.spelled._replace(offsets=offsets, word_ids=self.word_ids[rows])
         return replace(self, source=[self.source[text] for text in texts.tolist()], spelled=spelled)
 
+    def keeping(self, rows: Array) -> "Fragments":
+        """With every other row as no evidence."""
+        word_ids = np.where(rows, self.word_ids, np.int32(-1))
+        return replace(self, spelled=self.spelled._replace(word_ids=word_ids))
+
     def compact(self) -> "Fragments":
         """Without the distinct words that ``take`` left unused."""
         old, used = self.spelled, np.flatnonzero(np.bincount(self.word_ids[self.evidence]))
@@ -147,7 +152,8 @@ def _rewritten(
 
     Each word keeps its length, so the texts still have these ``ends``.
     """
-    pieces, at, end = [], 0, 0
+    pieces: list[str] = []
+    at = end = 0
     for start in [0, *suspects.tolist()] if inside else suspects.tolist():
         if start < at:
             continue

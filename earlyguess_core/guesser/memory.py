@@ -87,8 +87,7 @@ def overlap_by_word_pairs(table: NgramTable, texts: Fragments) -> Overlap:
     counts = table.counts().sum(axis=1)[table.keys & KIND_MASK == PAIR]
     # Good-Turing: new text from the same source has as many new pairs as were seen only once.
     new_pairs = np.sum(counts == 1) / max(counts.sum(), 1)
-    spelling = texts.codes, texts.bounds, texts.hashes
-    pairs = pair_keys(texts.offsets, texts.word_ids, *spelling, np.zeros(2, np.uint64))[:, 0]
+    pairs = pair_keys(texts.spelled, np.zeros(2, np.uint64))[:, 0]
     is_new = texts.evidence & (table.index.find(pairs) == len(table.keys))
     all_known = np.bincount(owners(texts.offsets)[is_new], minlength=len(texts)) == 0
     chance = 0.05

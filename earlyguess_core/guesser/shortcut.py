@@ -49,11 +49,11 @@ class Shortcut:
     def read(self, text: str, rule: Rule, memory: Array, inside: Inside) -> tuple[Step, Inside]:
         """Take in more words. ``memory`` is changed in place."""
         if not inside:
-            found = self._read.call(_encoded(text), False, memory, *rule)
+            found = self._read.call(_encoded(text), False, memory, rule)
             if found[-1] != _NEEDS_PYTHON:
                 return found, inside
         text, inside = without_markup(text, self._cleaner, inside)
-        return self._read.call(_encoded(text), True, memory, *rule), inside
+        return self._read.call(_encoded(text), True, memory, rule), inside
 
 
 def _encoded(text: str) -> bytes:
@@ -62,9 +62,9 @@ def _encoded(text: str) -> bytes:
 
 @reading_kernel(lambda _, text, *__: len(text) / 4 / CHARACTERS_A_WORD)
 def _read(
-    boxed: dict[int, _Parts], text: bytes, is_plain: bool, memory: Array, *limits: Any
+    boxed: dict[int, _Parts], text: bytes, is_plain: bool, memory: Array, rule: Rule
 ) -> tuple[Any, ...]:
-    """Takes a ``Rule``'s fields and gives a ``Step``'s: named tuples are slow to cross over."""
+    """Gives a ``Step``'s fields: a named tuple is slow to come out of compiled code."""
     parts = boxed[0]
     source = np.frombuffer(text, np.uint32)
     found = survey(source, parts.tables.entries)
@@ -77,4 +77,4 @@ def _read(
     keys = word_keys(words)
     scores = score_words(words, keys, parts.model, before, memory[_SCOPE_END:])
     in_scope = scope.score_scope(words, keys, parts.voting, memory[_BEFORE_END:_SCOPE_END])
-    return step(scores, words.word_ids >= 0, in_scope, parts.judge, Rule(*limits), tail)[:]
+    return step(scores, words.word_ids >= 0, in_scope, parts.judge, rule, tail)[:]

@@ -25,6 +25,8 @@ _SPACELESS = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{8}"
 )
 
+_LENIENT = Cleaner("typed", "", strict=False)
+
 Labelled = tuple[Iterable[str], Iterable[Any]]
 
 
@@ -54,14 +56,21 @@ def prepare(
     groups: Iterable[Any] | None,
     profile: str,
     seed: int,
+    ignore: Iterable[str] = (),
     spelling: str | None = None,
     dev_weight: int = 1,
+    strict_split: bool = True,
     folds: int | None = None,
 ) -> Prepared:
-    """Check, split and clean. A search names its ``folds``; training lets the size decide."""
+    """Check, split and clean. A search names its ``folds``; training lets the size decide.
+
+    Without ``strict_split``, texts that differ in their markup, numbers or repeats count as
+    different. The papers' cached runs were split so, and an ensemble's members must agree.
+    """
     corpus = _read(texts, labels, dev, groups)
     gold = gold_columns(corpus.names, corpus.labels)
-    words = bare(corpus.texts)  # so that every scorer and profile holds out the same texts
+    # Not by the guesser's own cleaning, so that every scorer and profile holds out the same texts.
+    words = bare(corpus.texts) if strict_split else fragment(corpus.texts, _LENIENT)
     has_words = evidence_counts(words) > 0
     notes = _notes(corpus.texts, gold[has_words], corpus.labels)
     parts = split(
@@ -72,7 +81,7 @@ def prepare(
     copies = respell(corpus.texts, corpus.names, spelling, seed) if spelling else []
     if copies:
         parts, gold, has_words = parts.with_copies(), np.tile(gold, 2), np.tile(has_words, 2)
-    clean = cleaner(profile, punctuation_in(corpus.texts, profile))
+    clean = cleaner(profile, punctuation_in(corpus.texts, profile)).ignoring(as_texts(ignore))
     examples = Examples(
         fragments=fragment(corpus.texts + copies, clean),
         gold=gold,

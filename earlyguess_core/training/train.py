@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..base.arrays import Array, owners, sample_texts
-from ..base.inputs import digest
+from ..base.inputs import as_texts, digest
 from ..base.progress import Progress, quiet
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
@@ -54,12 +54,15 @@ def train_with_run(
     scorer: str = "ngram",
     dev: Labelled | None = None,
     groups: Iterable[Any] | None = None,
+    others: Iterable[str] = (),
+    ignore: Iterable[str] = (),
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
     profile: str | None = None,
     name: str = "guesser",
     spelling: str | None = None,
     dev_weight: int = 1,
+    strict_split: bool = True,
     calibration: str = "length",
     default_loss: float = DEFAULT_LOSS,
     none_of_these: bool = True,
@@ -68,11 +71,14 @@ def train_with_run(
     """Train a guesser, and return it with its held-out run.
 
     ``dev`` is a pair of texts and labels to calibrate on. Without it, a seeded part is held out,
-    and ``groups`` (a speaker or source for each text) are kept whole.
+    and ``groups`` (a speaker or source for each text) are kept whole. ``others`` are texts to
+    refuse, and ``ignore`` is words, such as names, that are to be no evidence.
     ``settings`` go to the scorer. docs/training.md describes the rest.
     """
     kind = scorer_class(scorer)
     _check_options(calibration, seed, dev_weight, default_loss)
+    if (others := as_texts(others)) and not none_of_these:
+        raise EarlyGuessError("others are texts to refuse, so none_of_these must stay on.")
     progress("Reading the texts", 0)
     choices: dict[str, Any] = {
         "profile": profile or kind.profile,
@@ -80,13 +86,19 @@ def train_with_run(
         "dev_weight": int(dev_weight),
         "seed": int(seed),
     }
-    prepared = prepare(texts, labels, dev=dev, groups=groups, **choices)
+    prepared = prepare(
+        texts, labels, dev=dev, groups=groups, ignore=ignore, strict_split=strict_split, **choices
+    )
     examples = prepared.examples
     fitted = kind.fit(
         examples, settings or {}, lambda step, done: progress(step, 0.05 + 0.75 * done)
     )
     progress("Learning what is none of these", 0.8)
-    scope = Scope.fit(examples, prepared.cleaner) if none_of_these else Scope.of_letters(examples)
+    scope = (
+        Scope.fit(examples, prepared.cleaner, others)
+        if none_of_these
+        else Scope.of_letters(examples)
+    )
 
     progress("Learning when to stop", 0.9)
     held, gold = examples.fragments.take(fitted.held_out), examples.gold[fitted.held_out]

@@ -31,7 +31,7 @@ _MIXER_CELLS = 400_000  # words times labels: more held-out text would only slow
 class Model(NamedTuple):
     """An n-gram scorer, as the kernels read it."""
 
-    index: Index
+    ngrams: Index
     rows: Array
     mixing: Mixing
 
@@ -136,4 +136,4 @@ def _join(parts: list[Opinions]) -> Opinions:
 @reading_kernel(row_count)
 def score_words(words: Words, keys: Keys, model: Model, before: Array, sums: Array) -> Array:
     """``before`` and ``sums`` carry the text so far, in and out."""
-    return mix(consult(words, keys, model.index, model.rows, before), model.mixing, sums)
+    return mix(consult(words, keys, model.ngrams, model.rows, before), model.mixing, sums)

@@ -95,7 +95,7 @@ def _counts(job: Job, fold: int, lowercase: str) -> _Counts:
     places = positions(held.offsets)
     cuts = [
         held,
-        *(replace(held, word_ids=np.where(places <= k, held.word_ids, -1)) for k in job.after),
+        *(held.keeping(places <= k) for k in job.after),
     ]
     matrices = [count_matrix(cut, extract(cut, *job.longest, lowercase), index)[1] for cut in cuts]
     return _Counts(index.keys[:-1], counts.getnnz(axis=0), counts, matrices)
