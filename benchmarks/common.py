@@ -10,10 +10,15 @@ import numpy as np
 import pandas as pd
 
 
-def seconds(work: Callable[..., Any], *arguments: Any, **options: Any) -> float:
+def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[Any, float]:
+    """What the work returns, and the seconds that it took."""
     start = time.perf_counter()
-    work(*arguments, **options)
-    return time.perf_counter() - start
+    result = work(*arguments, **options)
+    return result, time.perf_counter() - start
+
+
+def seconds(work: Callable[..., Any], *arguments: Any, **options: Any) -> float:
+    return timed(work, *arguments, **options)[1]
 
 
 def report(title: str, rows: Sequence[dict[str, Any]]) -> None:

@@ -1,26 +1,19 @@
 """The papers' own methods, beside the plain way to run each."""
 
 import sys
-import time
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import GridSearchCV, PredefinedSplit
+from sklearn.model_selection import GridSearchCV
 
 import earlyguess_core as eg
 from earlyguess_core.analysis.rule_tables import rule_table
-from earlyguess_core.base.inputs import gold_columns
-from earlyguess_core.fitting.splitting import deal, group_numbers
 from earlyguess_core.fragmenter.fragments import prefixes
 from earlyguess_core.papers import corpora
+from earlyguess_core.training.preparing import prepare
 
-from .common import one_core, report, seconds
+from .common import one_core, report, seconds, timed
 from .peers import pandas_rule_table, svm_pipeline
-
-
-def timed(work: Any, *arguments: Any, **options: Any) -> tuple[Any, float]:
-    start = time.perf_counter()
-    return work(*arguments, **options), time.perf_counter() - start
 
 
 def rules() -> dict[str, Any]:
@@ -53,16 +46,18 @@ def grid() -> dict[str, Any]:
     texts, labels = corpora.read("gdi", "train")
     space = {"c_ngmax": [4, 6], "w_ngmax": [2, 3], "C": [0.1, 0.3, 0.5, 0.7, 1.0]}
     search, ours = timed(eg.tune, texts, labels, space=space, folds=3, workers=eg.Workers(2))
-    folds = deal(gold_columns(labels, sorted(set(labels))), group_numbers(texts), 3, 0)
+    split = prepare(texts, labels, dev=None, groups=None, profile="raw", seed=0, folds=3).examples
+    folds = [
+        (np.flatnonzero(~held), np.flatnonzero(held & ~split.unscored))
+        for held in (split.folds == fold for fold in range(3))
+    ]
     plain = {
         "counts__char__ngram_range": [(1, size) for size in space["c_ngmax"]],
         "counts__word__ngram_range": [(1, size) for size in space["w_ngmax"]],
         "svm__estimator__C": space["C"],
     }
-    peer = GridSearchCV(
-        svm_pipeline(), plain, scoring="f1_macro", cv=PredefinedSplit(folds), n_jobs=2, refit=False
-    )
-    theirs = seconds(peer.fit, texts, labels)
+    peer = GridSearchCV(svm_pipeline(), plain, scoring="f1_macro", cv=folds, n_jobs=2, refit=False)
+    theirs = seconds(peer.fit, split.fragments.source, split.gold)
     gaps = peer.cv_results_["mean_test_score"] - [trial["f1"] for trial in search["trials"]]
     return {"times as fast": theirs / ours, "largest F1 gap, points": 100 * abs(gaps).max()}
 

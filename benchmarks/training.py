@@ -1,7 +1,6 @@
 """Default ``train`` beside the 2018 SVM, on each corpus and on small samples of it."""
 
 import sys
-import time
 import warnings
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 import earlyguess_core as eg
 from earlyguess_core.papers import corpora
 
-from .common import fresh_texts, report, seconds
+from .common import fresh_texts, report, seconds, timed
 from .peers import svm_pipeline
 
 
@@ -21,9 +20,8 @@ def compare(name: str, size: int | None) -> dict[str, Any]:
     texts, labels = [texts[i] for i in chosen], [labels[i] for i in chosen]
     test = [pair for pair in zip(*corpora.read(name, "test"), strict=True) if pair[0].split()]
     probes, gold = map(list, zip(*test, strict=True))
-    start = time.perf_counter()
-    guesser = eg.train(texts, labels)
-    ours, svm = time.perf_counter() - start, svm_pipeline()
+    guesser, ours = timed(eg.train, texts, labels)
+    svm = svm_pipeline()
     theirs = seconds(svm.fit, texts, labels)
     early = guesser.guess(probes)
     whole = 100 * (guesser.guess(probes, rule="full").label == gold).mean()

@@ -17,6 +17,7 @@ from .training.train import train_with_run
 
 
 def _lowest_fifth(values: Array) -> Array:
+    """The paper's share: the surprise is one dialect of five."""
     chosen = np.zeros(len(values), bool)
     chosen[np.argsort(values, kind="stable")[: len(values) // 5]] = True
     return chosen

@@ -127,7 +127,7 @@ def one_corpus() -> None:
         chosen_run(choice)
     section(
         "Every scorer on this corpus",
-        "Over test texts that have a word; “none of these” counts as wrong. Precision, recall "
+        "Over texts that have a word; “none of these” counts as wrong. Precision, recall "
         "and F1 are macro averages, in which each dialect weighs the same. The interval is a "
         "bootstrap over texts.",
     )

@@ -102,7 +102,8 @@ with page("Curves", "Accuracy, word by word"):
     note(
         "Solid line: texts that are right after this many words, as a share of all texts. It "
         "falls when texts run out, not because reading on does harm. Dashed line: as a share of "
-        "the texts that are this long."
+        "the texts that are this long. Both are counted as the paper counts: empty texts are "
+        "among all texts, and the leading label counts even where the answer is “none of these”."
     )
     figure_1(choice, curve)
     section(

@@ -25,7 +25,7 @@ def word_by_word(choice: Choice) -> None:
         charts.line(name, shares["words"], shares[column], *look)
         for column, (name, *look) in LINES.items()
     ]
-    charts.plot(series, "bound", "Words read so far", "Share of all texts", y={"range": [0, 1.02]})
+    charts.plot(series, "bound", "Words read so far", "Share of texts", y={"range": [0, 1.02]})
     download(shares, "upper-bound")
 
 
@@ -43,6 +43,8 @@ with page("Upper bound", "If one knew where to cut"):
         st.metric("Upper bound", f"{bounds['upper_bound']:.1%}", border=True)
         st.metric("Bound at random", f"{bounds['random_bound']:.1%}", border=True)
         if choice.paper:
+            ours = bounds["upper_bound_as_published"]
+            st.metric("Bound, counted as published", f"{ours:.1%}", border=True)
             st.metric("Published bound", f"{choice.paper.upper_bound:g}%", border=True)
     note(
         "The upper bound cuts each text at a word where the answer happens to be right, which "
@@ -60,8 +62,7 @@ with page("Upper bound", "If one knew where to cut"):
     word_by_word(choice)
     section(
         "How much of the bound each rule captures",
-        "As deployed, over all texts. “Words late” is how long after the first right word a "
-        "right answer is given.",
+        "As deployed. “Words late” is how long after the first right word a right answer is given.",
     )
     rules = (
         ("learned", 1),

@@ -1,12 +1,14 @@
 """Each analysis against a slow, obvious version."""
 
 import math
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import precision_recall_fscore_support
 
+import earlyguess_core as eg
 from earlyguess_core import surprise
 from earlyguess_core.analysis import (
     calibration,
@@ -17,7 +19,10 @@ from earlyguess_core.analysis import (
     rule_tables,
     upper_bound,
 )
+from earlyguess_core.papers.run_texts import run_texts
 from earlyguess_core.rules.rule import PAPER_RULES
+from earlyguess_core.runs.run import Run
+from earlyguess_core.runs.shipped import run_path
 from helpers import made_up, random_run, trace_of
 
 
@@ -133,9 +138,12 @@ def test_upper_bound(run):
     rights = [[leader == gold for leader, _ in words] for gold, words in texts_of(run)]
     first = [right.index(True) + 1 if any(right) else 0 for right in rights]
     stays = [next((k + 1 for k in range(len(right)) if all(right[k:])), 0) for right in rights]
+    rights = list(filter(None, rights))
     assert list(upper_bound.first_right(run)) == first
     assert list(upper_bound.stays_right(run)) == stays
-    assert upper_bound.by_word(run, 5).stays_right[2] == np.mean([0 < k <= 3 for k in stays])
+    assert upper_bound.by_word(run, 5).stays_right[2] == sum(0 < k <= 3 for k in stays) / len(
+        rights
+    )
     generator = np.random.default_rng(0)
     by_chance = np.mean([0 in generator.integers(3, size=len(right)) for right in rights * 100])
     assert upper_bound.bounds(run)["random_bound"] == pytest.approx(by_chance, abs=0.012)
@@ -143,6 +151,38 @@ def test_upper_bound(run):
     assert upper_bound.captured(run, [("l1", 2)]).captured[0] == pytest.approx(
         right / np.count_nonzero(first)
     )
+
+
+def test_one_accuracy_with_empty_and_foreign_texts():
+    trace = trace_of([0.9, 0.9], [], [0.9, "?"], ["?"], [0.2, 0.8], [0.1])
+    run = Run(trace, np.zeros(6, int), {"learned": 4.0, "confidence": 0.7}, {})
+    bounds = upper_bound.bounds(run)
+    assert {
+        bounds["whole_text"],
+        overview.scores(run, "full")["accuracy"],
+        overview.table_2_row(run, "gdi")["whole"],
+        rule_tables.outcome(run, "full")["accuracy"],
+        upper_bound.captured(run, [("full", 1)]).accuracy[0],
+        upper_bound.by_word(run, 2).stays_right[1],
+        run.headline("test")["test_accuracy"],
+    } == {2 / 5}
+    assert (bounds["upper_bound"], bounds["upper_bound_as_published"]) == (3 / 5, 4 / 6)
+
+
+def test_an_ensembles_run_opens_by_path_or_says_what_it_lacks(tmp_path):
+    path, by_name = run_path("adi", "ensemble", "test"), eg.load_run("adi", "ensemble")
+    assert eg.load_run(path).fingerprint == by_name.fingerprint
+    with pytest.raises(eg.EarlyGuessError, match="beside it: ngram.test.zip"):
+        eg.load_run(shutil.copy(path, tmp_path))
+    by_name.save(tmp_path / "whole.zip")
+    assert eg.load_run(tmp_path / "whole.zip").fingerprint == by_name.fingerprint
+
+
+def test_the_texts_of_a_sampled_run(corpus):
+    run = eg.load_run("dsl", "ngram")
+    assert [len(text.split()) for text in run_texts("dsl", run)] == run.trace.lengths.tolist()
+    with pytest.raises(eg.EarlyGuessError, match="not the one that this run scored"):
+        run_texts("gdi", run)
 
 
 def test_calibration(run):

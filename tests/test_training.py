@@ -6,6 +6,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import earlyguess_core as eg
+from earlyguess_core.analysis import overview
 from earlyguess_core.training.preparing import prepare
 from helpers import made_up
 
@@ -40,6 +41,16 @@ def test_duplicates_and_speakers_stay_in_one_fold():
 def test_held_out_figures_are_honest_about_random_labels():
     labels = np.random.default_rng(0).choice(["x", "y"], 300).tolist()
     assert eg.train(TEXTS * 3, labels * 3).card.scores["dev_accuracy"] < 0.62
+
+
+def test_the_card_and_the_run_give_one_figure_and_say_what_it_assumes():
+    guesser, run, texts = eg.train_with_run(TEXTS, LABELS)
+    assert guesser.held_out is run and sorted(texts) == sorted(TEXTS)
+    assert guesser.card.scores["dev_texts"] == len(run.trace)
+    assert guesser.card.scores["dev_accuracy"] == round(overview.scores(run, "full")["accuracy"], 4)
+    assert "dev" not in guesser.card.data["trained_on"] + run.provenance["trained_on"]
+    assert "same people" in run.caveat
+    assert not eg.train(TEXTS, LABELS, groups=[n % 15 for n in range(300)]).held_out.caveat
 
 
 def test_dev_texts_that_were_trained_on_are_not_scored():

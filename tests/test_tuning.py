@@ -1,5 +1,6 @@
 """Searches, and work spread over processes and a real Dask cluster on loopback."""
 
+import io
 import os
 import signal
 import warnings
@@ -44,6 +45,39 @@ def test_random_search_draws_different_settings_from_table_2():
 def test_any_scorer_can_be_searched():
     search = eg.tune(*DATA, scorer="ngram", space={"max_ngrams": [3, 5000]}, folds=2, workers=ALONE)
     assert search["best"]["settings"] == {"max_ngrams": 5000}
+
+
+@pytest.mark.parametrize(("scorer", "space"), [("svm", {"C": [1.0]}), ("ngram", {"epochs": [5]})])
+def test_a_search_is_honest_about_random_labels(scorer, space):
+    texts, labels = DATA[0], np.random.default_rng(0).choice(["x", "y"], 400).tolist()
+    options = {"scorer": scorer, "space": space, "workers": ALONE}
+    copied = texts + [text.upper() + "!" for text in texts]
+    assert eg.tune(copied, labels * 2, folds=3, **options)["best"]["f1"] < 0.58
+    with pytest.raises(eg.EarlyGuessError, match="also a training text"):
+        eg.tune(texts, labels, dev=(texts, labels), **options)
+
+
+@pytest.mark.parametrize(
+    ("scorer", "point"), [("ngram", {"epochs": 5}), ("ensemble", {"members": ["ngram", "svm"]})]
+)
+def test_the_scored_labels_change_no_answer(scorer, point):
+    """With two labels, the accuracies on dev and on its opposite add up to one."""
+    two = ("north", "south")
+    texts, labels = made_up(200, seed=1, labels=two)
+    options = {"scorer": scorer, "space": [point], "workers": ALONE}
+    scores = [
+        eg.tune(*made_up(300, labels=two), dev=(texts, gold), **options)["best"]["accuracy"]
+        for gold in (labels, labels[::-1])
+    ]
+    assert scores[0] > 0.8 and sum(scores) == pytest.approx(1)
+
+
+def test_numpy_numbers_are_settings(tmp_path):
+    space = {"c_ngmax": np.arange(2, 4), "C": [np.float32(0.5)]}
+    search = eg.tune(*DATA, space=space, folds=2, workers=ALONE, out=tmp_path / "s.json")
+    assert [trial["settings"]["c_ngmax"] for trial in search["trials"]] == [2, 3]
+    guesser = eg.train(*DATA, settings={"epochs": np.int64(3)}, default_loss=np.float32(0.5))
+    assert eg.load(io.BytesIO(guesser.to_bytes())).card.settings["epochs"] == 3
 
 
 def test_a_killed_search_resumes(expected, tmp_path):

@@ -11,6 +11,7 @@ def by_length(run: Run, label: str | None = None) -> pd.DataFrame:
     """For each length: the texts that long, those right there, and both of the figure's lines.
 
     ``of_all`` is the solid line, a share of all texts; ``of_long`` the dashed, of those that long.
+    Both are counted as published: of all texts, and by the leading label even under ``und``.
     """
     chosen = np.full(len(run.trace), True) if label is None else run.gold == label
     rows = np.repeat(chosen, run.trace.lengths)

@@ -13,8 +13,8 @@ from .rule_tables import outcome
 
 
 def _matrix(run: Run, rule: str, min_words: int) -> tuple[np.ndarray, float]:
-    gold, answers, words_read = run.outcome(rule, min_words)
-    return confusion(gold, answers, len(run.labels)), float(words_read.mean())
+    found = run.outcome(rule, min_words)
+    return confusion(found.gold, found.answers, len(run.labels)), float(found.words_read.mean())
 
 
 def scores(run: Run, rule: str = DEFAULT_RULE, min_words: int = 1) -> dict[str, float]:

@@ -9,25 +9,7 @@ from ..rules.rule import PAPER_RULES
 from ..runs.run import Run
 
 MIN_LENGTHS = range(1, 16)
-_CONFIDENCES = (
-    0.3,
-    0.35,
-    0.4,
-    0.45,
-    0.5,
-    0.55,
-    0.6,
-    0.65,
-    0.7,
-    0.75,
-    0.8,
-    0.85,
-    0.9,
-    0.95,
-    0.98,
-    0.99,
-    0.999,
-)
+_CONFIDENCES = (*(percent / 100 for percent in range(30, 100, 5)), 0.98, 0.99, 0.999)
 _LENGTHS = (*range(1, 13), 14, 16, 20, 25, 30, 40, 50, 60, 80)
 
 
@@ -39,16 +21,20 @@ def outcome(
     As published: accuracy is over all texts, and length is k, over right answers only.
     As deployed: both are over the texts that have a word, and length is the words read.
     """
-    stops = run.rule(rule, min_words).decide(run.trace, published=published)
-    right = stops.label == run.gold_columns
-    count = int(np.count_nonzero(right))
-    texts = len(right) if published else np.count_nonzero(run.trace.lengths)
     if published:
-        words = stops.answer_at @ right / count if count else np.nan
+        stops = run.rule(rule, min_words).decide(run.trace, published=True)
+        right, fired = stops.label == run.gold_columns, stops.fired
+        words = stops.answer_at[right].mean() if right.any() else np.nan
     else:
-        words = stops.words_read.sum() / texts
-    fired = int(np.count_nonzero(stops.fired))
-    return {"fired": fired, "right": count, "accuracy": count / texts, "words": float(words)}
+        found = run.outcome(rule, min_words)
+        right, fired, words = found.right, found.fired, found.words_read.mean()
+    count = int(np.count_nonzero(right))
+    return {
+        "fired": int(np.count_nonzero(fired)),
+        "right": count,
+        "accuracy": count / len(right),
+        "words": float(words),
+    }
 
 
 def rule_table(

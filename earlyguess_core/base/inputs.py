@@ -75,6 +75,15 @@ def as_labels(labels: Iterable[Any], count: int, what: str = "labels") -> list[s
     return names
 
 
+def as_plain(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's own, which can be checked and saved as JSON.
+
+    >>> as_plain(np.int64(3)), as_plain(np.arange(2)), as_plain("text")
+    (3, [0, 1], 'text')
+    """
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+
+
 def digest(texts: Iterable[str]) -> str:
     """A SHA-256 that tells whether two lists of texts are the same."""
     state = hashlib.sha256()

@@ -41,11 +41,7 @@ class Workers:
         elif count == 1:
             yield from (work(shared, item) for item in items)
         elif processes:
-            # Unlike the standard library's, its workers do not run the caller's script again.
-            from joblib.externals.loky import ProcessPoolExecutor
-
-            with ProcessPoolExecutor(count, env={"OMP_NUM_THREADS": "1"}) as pool:
-                yield from _in_order(lambda item: pool.submit(work, shared, item), items, 3 * count)
+            yield from _in_processes(work, shared, items, count)
         else:
             with ThreadPoolExecutor(count) as threads:
                 yield from _in_order(
@@ -77,6 +73,24 @@ class Workers:
                 )
             except KilledWorker:
                 raise EarlyGuessError("A task killed every worker that ran it: memory?") from None
+
+
+def _in_processes(
+    work: Callable[[Any, _Item], _Result], shared: Any, items: Iterable[_Item], count: int
+) -> Iterator[_Result]:
+    """Unlike the standard library's, joblib's workers do not run the caller's script again."""
+    from joblib import Parallel, delayed, parallel_config
+
+    with parallel_config("loky", inner_max_num_threads=1):
+        # With no max_nbytes, nothing of the user's data is written to a temporary file.
+        pool = Parallel(count, return_as="generator", batch_size=1, max_nbytes=None)
+        results = pool(delayed(work)(shared, item) for item in items)
+    try:
+        for result in results:  # noqa: UP028 (`yield from` would close it, with a warning)
+            yield result
+    finally:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            results.close()
 
 
 # Values travel inside functions, so that Dask does not search long lists of texts for its own keys.

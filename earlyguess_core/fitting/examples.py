@@ -36,6 +36,10 @@ class Examples:
         return self.take(~self.is_dev), self.take(self.is_dev & ~self.unscored)
 
     def resplit(self) -> "Examples":
-        """The same texts with folds of their own, for a model that is fitted inside another."""
-        folds = deal(self.gold, identities(self.fragments), FOLDS, self.seed)
-        return replace(self, folds=np.where(folds, -1, 0), is_dev=folds == 0, dev_was_given=False)
+        """The same texts with one fold held out anew, for a model that is fitted inside another."""
+        own = np.unique(self.folds[self.folds >= 0])
+        if len(own) > 1:  # these keep speakers whole
+            is_dev = self.folds == own[0]
+        else:
+            is_dev = deal(self.gold, identities(self.fragments), FOLDS, self.seed) == 0
+        return replace(self, folds=np.where(is_dev, 0, -1), is_dev=is_dev, dev_was_given=False)

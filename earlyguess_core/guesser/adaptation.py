@@ -16,14 +16,17 @@ from ..scorer.ngram.table import NgramTable, Settings
 from .card import Card
 from .reader import Reader
 
+# Set by hand for release 0.1.0, with no search, while its figures on the test sets were in view.
 MIN_TEXTS = 1000  # and up to five times that for a guesser that has read a great deal
-_MAX_WORDS = 1_000_000
+_MAX_WORDS = 1_000_000  # bounds the time
 _MAX_SHIFT = 0.2  # in the labels' shares, as total variation
-_MIN_NOVELTY = 0.008  # a second sample of the training text stays well below this
-_SAMPLE_WORDS = 8000  # about as many as MIN_TEXTS short texts have
 _ROUNDS = 10
 _WEIGHT = 3  # the user's text is nearer to what comes next than the training text was
 _SETTINGS = Settings(max_ngrams=300_000, epochs=2)
+# From the dev sets (`python -m benchmarks.adapting`): adapting gains much where novelty is over
+# 0.02 (GDI), and little or less than nothing where it is under 0.001 (ADI, AOC).
+_MIN_NOVELTY = 0.008
+_SAMPLE_WORDS = 8000  # about as many as MIN_TEXTS short texts have
 
 
 class Unsafe(Exception):
@@ -39,10 +42,11 @@ class Adapted(NamedTuple):
 
 
 def adapted(reader: Reader, card: Card, source: list[str], progress: Progress) -> Adapted:
+    """Raises ``Unsafe`` where the texts are too few, too lopsided or too familiar."""
     scorer = reader.scorer
     if not isinstance(scorer, NgramScorer):
         raise Unsafe("only the n-gram scorer can adapt.")
-    fragments = _usable(reader, card, source)
+    fragments = usable(reader, card, source)
     last = fragments.offsets[1:] - 1
     scores = scorer.score(fragments)[0][last]
     _check_mix(reader, card, scores.argmax(axis=1))
@@ -77,22 +81,22 @@ def adapted(reader: Reader, card: Card, source: list[str], progress: Progress) -
     return Adapted(latest, list(fragments.source), twin, list(compress(fragments.source, held)))
 
 
-def _usable(reader: Reader, card: Card, source: list[str]) -> Fragments:
+def usable(reader: Reader, card: Card, source: list[str]) -> Fragments:
     """The different texts that are in scope; a seeded sample of them, if they are very many."""
     lengths = np.array([text.count(" ") + 1 for text in source], np.int64)
     sample = [source[text] for text in sample_texts(lengths, _MAX_WORDS, seed=0)]
     fragments = fragment(sample, reader.cleaner)
     fragments = fragments.take(np.flatnonzero(np.diff(fragments.offsets)))
     in_scope = reader.scope.score(fragments)[0][fragments.offsets[1:] - 1] >= 0
-    usable = np.flatnonzero(in_scope & is_first(identities(fragments)))
+    kept = np.flatnonzero(in_scope & is_first(identities(fragments)))
     learned = card.data.get("texts")
     needed = max(MIN_TEXTS, min(learned // 20, 5 * MIN_TEXTS) if isinstance(learned, int) else 0)
-    if len(usable) < needed:
+    if len(kept) < needed:
         raise Unsafe(
             f"adapting needs at least {needed:,} different texts in the guesser's language, and "
-            f"there are {len(usable):,}. With fewer it mostly learns its own mistakes."
+            f"there are {len(kept):,}. With fewer it mostly learns its own mistakes."
         )
-    return fragments.take(usable)
+    return fragments.take(kept)
 
 
 def _shift(answers: Array, shares: Array) -> float:

@@ -123,7 +123,9 @@ class Guesser(Reader):
         guesser = self
         if adapt:
             aside = calibrating.set_aside(source)
-            guesser = self.adapt(compress(source, ~aside), progress=progress)
+            guesser = self._adapted(
+                list(compress(source, ~aside)), "two thirds of these texts", progress
+            )
             if guesser is not self:
                 source, gold = list(compress(source, aside)), None if gold is None else gold[aside]
         trace = guesser.trace(source)
@@ -140,10 +142,14 @@ class Guesser(Reader):
 
         Where that could do harm, this warns with the reason and returns the guesser as it is.
         """
+        return self._adapted(as_texts(texts), "these texts", progress)
+
+    def _adapted(self, texts: list[str], described: str, progress: Progress) -> Guesser:
         try:
-            found = adaptation.adapted(self, self.card, as_texts(texts), progress)
+            found = adaptation.adapted(self, self.card, texts, progress)
         except adaptation.Unsafe as reason:
-            warnings.warn(f"The guesser was not adapted: {reason}", EarlyGuessWarning, stacklevel=2)
+            message = f"The guesser was not adapted to {described}: {reason}"
+            warnings.warn(message, EarlyGuessWarning, stacklevel=3)
             return self
         after = Costs(replace(self, scorer=found.twin).trace(found.held_out))
         card = self._measured(after, self, Costs(self.trace(found.held_out)))

@@ -14,10 +14,17 @@ from .stopper import Stopper
 from .trace import Trace
 
 # The default rule may cost this much accuracy, and may add at most this share to the errors.
+# Both were set by judgement, while the shipped guessers' test figures were in view.
 DEFAULT_LOSS = 0.01
 _DEFAULT_EXTRA_ERRORS = 0.1
 _LEVELS = (12, 6, 2.5, 1, 0.4, 0.1)  # quick to careful, as multiples of the default's loss
-_STOPPER_WORDS = 80_000
+_STOPPER_WORDS = 80_000  # bounds the time of the fit
+# Set by hand, with no search. A label's loyalty is how much more often than the others its lead
+# lasts. It is drawn toward zero as if by this many more leads, and scaled to be about one in size.
+_PRIOR_LEADS, _LOYALTY_SCALE = 50, 4
+_LEAST_BUDGET = (
+    0.3  # by hand too: the share of the budget that is spent however few texts there are
+)
 
 
 class Level(NamedTuple):
@@ -86,10 +93,9 @@ def with_stopper(trace: Trace, seed: int) -> Trace:
     sample, owner = costs.trace, owners(costs.trace.offsets)
     regret = costs.final.max(axis=1)[owner] - costs.final[owner, sample.leaders]
     lasted = regret == 0
-    leads = np.bincount(sample.leaders, minlength=len(trace.labels)) + 50
-    loyalty = (4 * np.bincount(sample.leaders, lasted - lasted.mean(), len(leads)) / leads).astype(
-        "f"
-    )
+    leads = np.bincount(sample.leaders, minlength=len(trace.labels)) + _PRIOR_LEADS
+    surplus = np.bincount(sample.leaders, lasted - lasted.mean(), len(leads))
+    loyalty = (_LOYALTY_SCALE * surplus / leads).astype(np.float32)
     _, inputs = replace(sample, stopper=replace(sample.stopper, loyalty=loyalty)).summarise()
     return replace(trace, stopper=Stopper.fit(inputs, regret, sample.offsets, loyalty))
 
@@ -101,7 +107,8 @@ def choose_thresholds(
     costs = Costs(trace)
     errors = 1 - costs.final.max(axis=1).mean()
     budget = min(loss, _DEFAULT_EXTRA_ERRORS * errors)
-    # A few held-out texts cannot show that stopping is cheap: suppose that three more went wrong.
+    # A few held-out texts cannot show that stopping is cheap: suppose that three more went wrong
+    # (the rule of three: the 95% bound on what was never seen).
     doubt = 3 / len(costs.texts)
 
     gold = gold[costs.texts]
@@ -112,7 +119,7 @@ def choose_thresholds(
         return float(costs.lost(stops) + max(counted, 0)) / 2
 
     def within(limit: float, kind: str, low: float, high: float) -> float:
-        allowed = limit * max(1 - doubt / DEFAULT_LOSS, 0.3)
+        allowed = limit * max(1 - doubt / DEFAULT_LOSS, _LEAST_BUDGET)
         return bisect(lambda value: lost(costs.stops(value, kind)) <= allowed, low, high)
 
     low, high = score_range(trace)

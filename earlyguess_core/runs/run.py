@@ -36,10 +36,15 @@ class Outcome(NamedTuple):
     gold: Array
     answers: Array  # -1 for ``und``
     words_read: Array
+    fired: Array
+
+    @property
+    def right(self) -> Array:
+        return np.equal(self.answers, self.gold)
 
     @property
     def accuracy(self) -> float:
-        return float(np.mean(self.answers == self.gold))
+        return float(self.right.mean())
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +99,8 @@ class Run:
     def outcome(self, rule: str = DEFAULT_RULE, min_words: int = 1) -> Outcome:
         """The one way to count: as deployed, over texts that have a word, with ``und`` wrong."""
         worded, stops = self.trace.lengths > 0, self.rule(rule, min_words).decide(self.trace)
-        return Outcome(self.gold_columns[worded], stops.label[worded], stops.words_read[worded])
+        columns = self.gold_columns, stops.label, stops.words_read, stops.fired
+        return Outcome(*(column[worded] for column in columns))
 
     def headline(self, split: str) -> dict[str, float]:
         """The figures of a model card, under names such as ``dev_accuracy``."""

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 import numpy as np
 
 from ..base.arrays import Array
+from ..base.inputs import as_plain
 from ..base.progress import Progress
 from ..errors import EarlyGuessError, needs_extra
 from ..fitting.examples import Examples
@@ -97,7 +98,7 @@ def read_settings(
     presets: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> _Settings:
     """A settings dataclass from a user's values, laid over the ``preset`` that they name."""
-    values = dict(given)
+    values = {name: as_plain(value) for name, value in given.items()}
     if presets and "preset" in values:
         preset = values.pop("preset")
         if preset not in presets:

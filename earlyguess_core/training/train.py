@@ -111,7 +111,7 @@ def train_with_run(
         card,
         name=name,
         data={**prepared.data, "trained_on": _trained_on(examples, fitted)},
-        settings={**used, "calibration": calibration, "default_loss": default_loss},
+        settings={**used, "calibration": calibration, "default_loss": float(default_loss)},
         notes=tuple(prepared.notes),
     )
     guesser = Guesser(

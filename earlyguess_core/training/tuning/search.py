@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ...base.inputs import as_labels, as_texts, digest, gold_columns
+from ...base.inputs import as_plain, digest
 from ...base.progress import Progress, quiet
 from ...base.workers import Workers
 from ...errors import EarlyGuessError
-from ...fitting.splitting import deal, group_numbers
 from ...scorer import read_settings, scorer_class
 from ...scorer.presets import SVM_PRESETS
 from ...scorer.svm import scorer as svm
 from ...storage.destination import check_destination
 from ...storage.files import PathLike, write_atomically
-from ..preparing import Labelled, check_labels
+from ..preparing import Labelled, prepare
 from .spaces import SPACES, Space, candidates
 from .trials import Job, Trial, run_trial
 
@@ -50,36 +49,35 @@ def tune(
     """
     profile = profile or scorer_class(scorer).profile
     space = SPACES[scorer] if space is None else space
-    points = (
-        candidates(space, trials, seed) if isinstance(space, Mapping) else list(map(dict, space))
-    )
-    source, gold, fold_of = _folded(texts, labels, dev, groups, folds, seed)
+    points = [
+        {name: as_plain(value) for name, value in point.items()}
+        for point in (candidates(space, trials, seed) if isinstance(space, Mapping) else space)
+    ]
+    if dev is None and not 2 <= folds <= 100:
+        raise EarlyGuessError(f"A search needs 2 to 100 folds, not {folds}.")
+    examples = prepare(
+        texts, labels, dev=dev, groups=groups, profile=profile, seed=seed, folds=folds
+    ).examples
+    scored = np.unique(examples.folds[~examples.unscored & (examples.is_dev | (dev is None))])
+    scored = scored[scored >= 0].tolist()
+    if dev is None and len(scored) < folds:
+        raise EarlyGuessError("There are too few different texts, or groups, to fill every fold.")
     longest = (0, 0)
     if scorer == "svm":
         each = [read_settings(svm.Settings, point, SVM_PRESETS) for point in points]
         longest = max(s.c_ngmax for s in each), max(s.w_ngmax for s in each)
-    about = json.dumps(
-        [scorer, points, profile, seed, list(after), gold.tolist(), fold_of.tolist()]
-    )
-    job = Job(
-        digest([about, *source]),
-        scorer,
-        source,
-        gold,
-        fold_of,
-        profile,
-        seed,
-        longest,
-        tuple(after),
-    )
+    split = [examples.gold.tolist(), examples.folds.tolist()]
+    about = json.dumps([scorer, points, profile, int(seed), list(map(int, after)), *split])
+    identity = digest([about, *examples.fragments.source])
+    job = Job(identity, scorer, examples, tuple(scored), longest, tuple(after))
 
-    fold_count = int(fold_of.max()) + 1
+    fold_count = len(scored)
     search: Search = {
         "job": job.identity,
         "scorer": scorer,
         "method": f"{fold_count}-fold" if dev is None else "dev",
         "profile": profile,
-        "seed": seed,
+        "seed": int(seed),
         "best": None,
         "trials": [{"settings": point, "folds": [None] * fold_count} for point in points],
     }
@@ -136,30 +134,3 @@ def _resumed(path: Path, job: Job, overwrite: bool) -> Search | None:
         pass
     check_destination(path, "search", overwrite=overwrite)
     return None
-
-
-def _folded(
-    texts: Iterable[str],
-    labels: Iterable[Any],
-    dev: Labelled | None,
-    groups: Iterable[Any] | None,
-    folds: int,
-    seed: int,
-) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """The texts that have a word, their gold columns, and the fold that holds each out."""
-    source = as_texts(texts)
-    names = as_labels(labels, len(source))
-    classes = check_labels(names)
-    if dev is None:
-        if not 2 <= folds <= 100:
-            raise EarlyGuessError(f"A search needs 2 to 100 folds, not {folds}.")
-        together = source if groups is None else as_labels(groups, len(source), "groups")
-        fold_of = deal(gold_columns(names, classes), group_numbers(together), folds, seed)
-    else:
-        held = as_texts(dev[0])
-        fold_of = np.repeat([-1, 0], [len(source), len(held)])
-        source, names = source + held, names + as_labels(dev[1], len(held), "dev labels")
-    kept = np.flatnonzero([bool(text.split()) for text in source])
-    if len(np.unique(fold_of[kept][fold_of[kept] >= 0])) < (folds if dev is None else 1):
-        raise EarlyGuessError("There are too few different texts, or groups, to fill every fold.")
-    return [source[text] for text in kept], gold_columns(names, classes)[kept], fold_of[kept]

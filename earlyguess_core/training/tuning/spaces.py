@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from random import Random
 from typing import Any
 
+from sklearn.model_selection import ParameterSampler
+
+from ...base.inputs import as_plain
 from ...errors import EarlyGuessError
 
 Space = Mapping[str, Sequence[Any]]
@@ -47,6 +49,7 @@ def candidates(space: Space, trials: int | None, seed: int) -> list[dict[str, An
     >>> candidates({"C": [0.5, 1], "min_df": [2]}, None, 0)
     [{'C': 0.5, 'min_df': 2}, {'C': 1, 'min_df': 2}]
     """
+    space = {name: as_plain(values) for name, values in space.items()}
     for name, values in space.items():
         if isinstance(values, str) or not isinstance(values, Sequence) or not values:
             raise EarlyGuessError(f"The search needs a list of values for {name}, not {values!r}.")
@@ -54,11 +57,13 @@ def candidates(space: Space, trials: int | None, seed: int) -> list[dict[str, An
     count = size if trials is None else min(trials, size)
     if not 1 <= count <= _MAX_SETTINGS:
         raise EarlyGuessError(f"A search tries 1 to {_MAX_SETTINGS:,} settings, not {count:,}.")
-    found = []
-    for number in sorted(Random(seed).sample(range(size), count)):
-        point = {}
-        for name, values in reversed(list(space.items())):
-            number, place = divmod(number, len(values))
-            point[name] = values[place]
-        found.append(dict(reversed(point.items())))
-    return found
+    places = {name: range(len(values)) for name, values in space.items()}
+    # Sorted, so that neighbours differ only in the last settings and can share their features.
+    drawn = sorted(
+        [point[name] for name in space]
+        for point in ParameterSampler(places, count, random_state=seed)
+    )
+    return [
+        {name: space[name][place] for name, place in zip(space, point, strict=True)}
+        for point in drawn
+    ]

@@ -8,17 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...analysis.metrics import confusion, macro_scores
-from ...base.arrays import Array, offsets_of, positions
+from ...base.arrays import Array, positions
 from ...base.progress import quiet
 from ...fitting.examples import Examples
-from ...fragmenter.cleaning import cleaner, punctuation_in
-from ...fragmenter.fragments import Fragments, fragment
 from ...scorer import read_settings, scorer_class
 from ...scorer.presets import SVM_PRESETS
 from ...scorer.svm import scorer as svm
 from ...scorer.svm.features import count_matrix, extract
 
 _ONE_AT_A_TIME = threading.Lock()  # liblinear and torch each keep one random state for a process
+_MIXING = ("ngram", "ensemble")  # these fit weights to the texts that they hold out
 
 
 @dataclass(frozen=True)
@@ -27,17 +26,17 @@ class Job:
 
     identity: str
     scorer: str
-    texts: list[str] = field(compare=False)
-    gold: Array = field(compare=False)
-    folds: Array = field(compare=False)
-    profile: str
-    seed: int
+    examples: Examples = field(compare=False)
+    folds: tuple[int, ...]  # those of the examples that are scored
     longest: tuple[int, int]  # the largest character and word n-grams that any SVM trial needs
     after: tuple[int, ...]  # also report the accuracy after so many words
 
-    @property
-    def label_count(self) -> int:
-        return int(self.gold.max()) + 1
+    def split(self, fold: int) -> tuple[Examples, Examples]:
+        """The texts to learn from, and those to score, for one of ``folds`` by its place."""
+        return self.holding_out(fold).split()
+
+    def holding_out(self, fold: int) -> Examples:
+        return replace(self.examples, is_dev=self.examples.folds == self.folds[fold])
 
 
 class Trial(NamedTuple):
@@ -49,33 +48,26 @@ class Trial(NamedTuple):
 def run_trial(job: Job, trial: Trial) -> dict[str, float]:
     with _ONE_AT_A_TIME:
         whole, *early = (_svm_answers if job.scorer == "svm" else _answers)(job, trial)
-    gold = job.gold[job.folds == trial.fold]
-    figures = {"f1": macro_scores(confusion(gold, whole, job.label_count))[2]}
+    examples = job.holding_out(trial.fold)
+    gold = examples.gold[examples.is_dev & ~examples.unscored]
+    figures = {"f1": macro_scores(confusion(gold, whole, examples.label_count))[2]}
     figures["accuracy"] = np.mean(whole == gold)
     for words, answers in zip(job.after, early, strict=True):
         figures[f"accuracy_after_{words}"] = np.mean(answers == gold)
     return {name: round(float(value), 6) for name, value in figures.items()}
 
 
-@lru_cache(maxsize=1)
-def _fragments(job: Job) -> Fragments:
-    return fragment(job.texts, cleaner(job.profile, punctuation_in(job.texts, job.profile)))
-
-
 def _answers(job: Job, trial: Trial) -> list[Array]:
-    held, count = job.folds == trial.fold, len(job.gold)
-    columns = np.where(held, 0, -1), np.ones(count, np.int64), np.zeros(count, bool), held
-    examples = Examples(
-        _fragments(job), job.gold, job.label_count, *columns, True, job.profile, job.seed
-    )
-    # The model of everything, which a refit makes, would be thrown away.
-    once = {"refit": False} if job.scorer in ("rnn", "transformer") else {}
-    leaders = (
-        scorer_class(job.scorer).fit(examples, trial.settings | once, quiet).scores.argmax(axis=1)
-    )
-    lengths = np.diff(examples.fragments.offsets)[held]
-    before = offsets_of(lengths)[:-1] - 1
-    return [leaders[before + lengths.clip(max=words)] for words in (None, *job.after)]
+    kind, (training, held) = scorer_class(job.scorer), job.split(trial.fold)
+    if job.scorer in _MIXING:
+        scorer = kind.fit(training.resplit(), trial.settings, quiet).scorer
+        scores = scorer.score(held.fragments)[0]
+    else:  # the model of everything, which a refit makes, would be thrown away
+        settings = trial.settings | {"refit": False}
+        scores = kind.fit(job.holding_out(trial.fold), settings, quiet).scores
+    leaders, offsets = scores.argmax(axis=1), held.fragments.offsets
+    ends = [offsets[1:], *(np.minimum(offsets[:-1] + words, offsets[1:]) for words in job.after)]
+    return [leaders[end - 1] for end in ends]
 
 
 class _Counts(NamedTuple):
@@ -88,10 +80,8 @@ class _Counts(NamedTuple):
 @lru_cache(maxsize=1)
 def _counts(job: Job, fold: int, lowercase: str) -> _Counts:
     """A fold's features at the largest sizes. Every trial takes its columns from these."""
-    fragments = _fragments(job)
-    training = fragments.take(np.flatnonzero(job.folds != fold))
+    training, held = (part.fragments for part in job.split(fold))
     index, counts = count_matrix(training, extract(training, *job.longest, lowercase))
-    held = fragments.take(np.flatnonzero(job.folds == fold))
     places = positions(held.offsets)
     cuts = [
         held,
@@ -113,6 +103,7 @@ def _weighted(job: Job, fold: int, features: svm.Settings) -> tuple[svm.Problem,
 def _svm_answers(job: Job, trial: Trial) -> list[Array]:
     settings = read_settings(svm.Settings, trial.settings, SVM_PRESETS)
     problem, held_out = _weighted(job, trial.fold, replace(settings, C=1.0))
-    gold = job.gold[job.folds != trial.fold]
-    weights, intercepts = problem.solve(gold, job.label_count, settings.C, job.seed)
+    examples = job.holding_out(trial.fold)
+    gold = examples.gold[~examples.is_dev]
+    weights, intercepts = problem.solve(gold, examples.label_count, settings.C, examples.seed)
     return [(matrix @ weights + intercepts).argmax(axis=1) for matrix in held_out]
