@@ -53,6 +53,14 @@ def test_the_card_and_the_run_give_one_figure_and_say_what_it_assumes():
     assert not eg.train(TEXTS, LABELS, groups=[n % 15 for n in range(300)]).held_out.caveat
 
 
+def test_the_papers_split_gives_every_scorer_the_same_run():
+    ngram, svm = (
+        eg.train_with_run(TEXTS, LABELS, scorer=name, strict_split=False)
+        for name in ("ngram", "svm")
+    )
+    assert ngram.texts == svm.texts and len(svm.texts) == 60
+
+
 def test_dev_texts_that_were_trained_on_are_not_scored():
     texts, labels = made_up(90, seed=1)
     trained = eg.train_with_run(TEXTS, LABELS, dev=(texts + TEXTS[:50], labels + LABELS[:50]))

@@ -56,12 +56,13 @@ def adapted(reader: Reader, card: Card, source: list[str], progress: Progress) -
             "it has little but its own mistakes to learn."
         )
     at_first = np.bincount(scores.argmax(axis=1), minlength=len(reader.labels))
+    counts = scorer.table.counts()
 
     def having_learned(texts: Array, labels: Array, seed: int) -> NgramScorer:
         # From the original each time, so that an early mistake can be taken back.
         part, weights = fragments.take(texts).compact(), np.full(len(texts), _WEIGHT)
         return replace(
-            scorer, table=scorer.table.learn(part, labels[texts], weights, _SETTINGS, seed)
+            scorer, table=scorer.table.learn(part, labels[texts], weights, _SETTINGS, seed, counts)
         )
 
     for step in range(_ROUNDS):

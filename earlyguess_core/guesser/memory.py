@@ -58,7 +58,11 @@ def bare(texts: list[str]) -> Fragments:
 
 
 def fingerprints(texts: Fragments) -> Array:
-    """Of the different texts that have a word, from ``bare``."""
+    """Of the different texts that have a word, from ``bare``. Saved records rest on these.
+
+    >>> fingerprints(bare(["Mir gönd hei!", "MIR GÖND HEI", "🙂"])).tolist()
+    [8984904165433328139]
+    """
     return distinct(text_hashes(texts)[evidence_counts(texts) > 0])
 
 

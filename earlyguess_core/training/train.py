@@ -30,7 +30,7 @@ from ..scorer import Fitted, scorer_class
 from .preparing import Labelled, prepare
 
 _CALIBRATION_CELLS = 800_000  # words times labels; it bounds the time that two numbers take to fit
-_RUN_CELLS = 4_000_000  # so that the held-out run adds at most about 8 MB to a saved guesser
+_RUN_CELLS = 2_000_000  # so that the held-out run adds at most about 6 MB to a saved guesser
 
 
 class Trained(NamedTuple):
@@ -125,7 +125,11 @@ def train_with_run(
         card=card,
         memory=_memory_of(examples, fitted),
     )
-    trained = _with_figures(guesser, examples, fitted.held_out, trace)
+    # With no dev, every fold is as good a test as the first. The papers' runs hold the first only.
+    every_fold = dev is None and strict_split
+    shown = np.flatnonzero(examples.is_dev[fitted.held_out] | every_fold)
+    shown = shown[sample_texts(trace.lengths[shown], _RUN_CELLS // len(trace.labels), seed)]
+    trained = _with_figures(guesser, examples, fitted.held_out[shown], trace.take(shown))
     progress("Done", 1)
     return trained
 
@@ -162,19 +166,14 @@ def _memory_of(examples: Examples, fitted: Fitted) -> Memory:
 
 def _with_figures(guesser: Guesser, examples: Examples, held_out: Array, trace: Trace) -> Trained:
     """The held-out run, and a card whose figures are that run's. ``trace`` is of ``held_out``."""
-    # With no dev, every fold that was scored is as good a test as the first.
-    shown = np.flatnonzero(examples.is_dev[held_out] | (not examples.dev_was_given))
-    shown = shown[
-        sample_texts(trace.lengths[shown], _RUN_CELLS // len(trace.labels), examples.seed)
-    ]
-    texts = [examples.fragments.source[text] for text in held_out[shown]]
+    texts = [examples.fragments.source[text] for text in held_out]
     if not examples.dev_was_given:
         trained_on = "the other texts"
     elif len(np.unique(examples.folds[examples.is_dev])) > 1:
         trained_on = "train + the other folds of dev"
     else:
         trained_on = "train"
-    run = make_run(guesser, trace.take(shown), examples.gold[held_out[shown]])
+    run = make_run(guesser, trace, examples.gold[held_out])
     how = guesser.card.data["held_out"]
     run = run.noting(split="dev", trained_on=trained_on, held_out=how, texts_sha256=digest(texts))
     card = replace(guesser.card, scores=run.headline("dev"))

@@ -60,7 +60,9 @@ def test_an_install_has_its_models_and_theme(repository, tmp_path, visit, source
         env=os.environ | environment,
     )
     assert json.loads(answer.stdout)["label"] == "BE"
-    assert list((site / "earlyguess_core").rglob("kernels.*.pyc")), "it was not this install that ran"
+    assert list((site / "earlyguess_core").rglob("kernels.*.pyc")), (
+        "it was not this install that ran"
+    )
     with serving([command, "app"], cwd=tmp_path, environment=environment) as server:
         page = visit(server.url)
         page.get_by_test_id("eg-input").fill("mir hei gseit ")

@@ -96,9 +96,18 @@ class NgramTable:
         return rows
 
     def learn(
-        self, fragments: Fragments, gold: Array, weights: Array, settings: Settings, seed: int
+        self,
+        fragments: Fragments,
+        gold: Array,
+        weights: Array,
+        settings: Settings,
+        seed: int,
+        own_counts: Array | None = None,
     ) -> "NgramTable":
-        """A new table that has also learned these texts, and their commonest new n-grams."""
+        """A new table that has also learned these texts, and their commonest new n-grams.
+
+        To learn from one table many times, unpack its ``counts()`` once and pass them in.
+        """
         word_keys, word_offsets = fragments.keys
         pairs = pair_keys(fragments.spelled, np.zeros(2, np.uint64))
         keys = distinct(self.keys, word_keys, pairs)
@@ -120,7 +129,7 @@ class NgramTable:
         )
 
         counts = np.zeros((len(kept) + 1, self.label_count), np.uint32)
-        counts[moved[old]] = self.counts()
+        counts[moved[old]] = self.counts() if own_counts is None else own_counts
         count_texts(lookup, gold, weights, counts)
         totals = counts.sum(axis=1, dtype=np.float32) + 1
         rarity = (
