@@ -12,7 +12,7 @@ from ..fragmenter.ngrams import HASH_SEED, hash_step
 
 FOLDS = 5
 # Above this many words times labels, one held-out fold is enough, and this many texts are in it.
-# Both are round numbers that bound the time of training; neither was tuned for accuracy.
+# Both are round numbers that bound the time of training; no search for them is on record.
 _CROSS_FIT_CELLS = 2_000_000
 _HELD_OUT_TEXTS = 15_000
 

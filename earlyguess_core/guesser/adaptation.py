@@ -16,7 +16,7 @@ from ..scorer.ngram.table import NgramTable, Settings
 from .card import Card
 from .reader import Reader
 
-# Set by hand for release 0.1.0, with no search, while its figures on the test sets were in view.
+# Chosen for release 0.1.0, when test figures were in view. No search for them is on record.
 MIN_TEXTS = 1000  # and up to five times that for a guesser that has read a great deal
 _MAX_WORDS = 1_000_000  # bounds the time
 _MAX_SHIFT = 0.2  # in the labels' shares, as total variation

@@ -14,17 +14,15 @@ from .stopper import Stopper
 from .trace import Trace
 
 # The default rule may cost this much accuracy, and may add at most this share to the errors.
-# Both were set by judgement, while the shipped guessers' test figures were in view.
+# Both were chosen for release 0.1.0, when the shipped guessers' test figures were in view.
 DEFAULT_LOSS = 0.01
 _DEFAULT_EXTRA_ERRORS = 0.1
 _LEVELS = (12, 6, 2.5, 1, 0.4, 0.1)  # quick to careful, as multiples of the default's loss
 _STOPPER_WORDS = 80_000  # bounds the time of the fit
-# Set by hand, with no search. A label's loyalty is how much more often than the others its lead
-# lasts. It is drawn toward zero as if by this many more leads, and scaled to be about one in size.
+# A label's loyalty is how much more often than the others its lead lasts. It is drawn toward zero
+# as if by this many more leads, and then scaled. No search for these three numbers is on record.
 _PRIOR_LEADS, _LOYALTY_SCALE = 50, 4
-_LEAST_BUDGET = (
-    0.3  # by hand too: the share of the budget that is spent however few texts there are
-)
+_LEAST_BUDGET = 0.3  # the share of the budget that is spent however few texts there are
 
 
 class Level(NamedTuple):
