@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from .analysis.changes import before_and_after
     from .base.workers import Workers
     from .guesser.evaluating import evaluate
-    from .guesser.guesser import Guesser, load
+    from .guesser.guesser import Guesser
+    from .guesser.loading import load
     from .guesser.stream import Guess, Stream
     from .rules.trace import Trace
     from .runs.run import Run
@@ -36,7 +37,7 @@ _HOMES = {
     "Workers": "base.workers",
     "before_and_after": "analysis.changes",
     "evaluate": "guesser.evaluating",
-    "load": "guesser.guesser",
+    "load": "guesser.loading",
     "load_run": "runs.shipped",
     "read_table": "tables",
     "train": "training.train",

@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from earlyguess_core.errors import EarlyGuessError
-from earlyguess_core.guesser.guesser import Guesser, load
+from earlyguess_core.guesser.guesser import Guesser
+from earlyguess_core.guesser.loading import load
 from earlyguess_core.papers.corpora import CORPORA
 from earlyguess_core.runs.run import Run
 from earlyguess_core.runs.shipped import load_run, run_path, shipped_runs

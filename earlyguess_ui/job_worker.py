@@ -13,7 +13,7 @@ from base64 import b64decode, b64encode
 from typing import Any
 
 from earlyguess_core.errors import EarlyGuessError, EarlyGuessWarning
-from earlyguess_core.guesser.guesser import load
+from earlyguess_core.guesser.loading import load
 from earlyguess_core.storage import container
 from earlyguess_core.training.train import train_with_run
 

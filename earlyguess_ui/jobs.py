@@ -15,7 +15,8 @@ from weakref import WeakSet
 
 from earlyguess_core.base.progress import Progress
 from earlyguess_core.errors import EarlyGuessError
-from earlyguess_core.guesser.guesser import Guesser, load
+from earlyguess_core.guesser.guesser import Guesser
+from earlyguess_core.guesser.loading import load
 from earlyguess_core.runs.run import read_run
 
 from .catalogue import Own, Results

@@ -15,10 +15,17 @@ _LISTED, _COMMON = 20_000, 300
 # A label's commonest words overlap its own language's by half or more, a neighbour's by a quarter.
 _SAME_LANGUAGE, _NEIGHBOUR = 0.33, 0.08
 _WORDS_PER_TEXT = 5
-_TEXTS_PER_LANGUAGE = 2400
+TEXTS_PER_LANGUAGE = 2400
 # What a visitor is most likely to type by mistake, or to try the guesser.
 _LIKELY = {"en": 3, "de": 2, "fr": 2, "es": 2, "it": 2}
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+
+
+def listed() -> list[str]:
+    """The codes of the languages that have a word list."""
+    import wordfreq
+
+    return sorted(wordfreq.available_languages("small"))
 
 
 @cache
@@ -36,44 +43,43 @@ def draw_words(
     language: str, count: int, generator: np.random.Generator, *, skip: int = 0
 ) -> list[str]:
     """Words by their frequency, leaving out the ``skip`` commonest."""
-    listed, shares = _word_list(language)
-    words = listed.split("\n")
+    joined, shares = _word_list(language)
+    words = joined.split("\n")
     drawn = generator.choice(len(words) - skip, count, p=shares[skip:] / shares[skip:].sum())
     return [words[skip + index] for index in drawn]
 
 
-def background(examples: Examples, letters: Array, cleaner: Cleaner) -> tuple[list[str], list[str]]:
-    """Texts in the examples' own languages, and texts in the others that share their letters."""
-    import wordfreq
-
-    generator = np.random.default_rng(examples.seed)
+def background(
+    examples: Examples, letters: Array, cleaner: Cleaner, generator: np.random.Generator
+) -> tuple[list[str], list[str]]:
+    """The languages that the examples seem to be in, and texts in others with their letters."""
     common = [_common_words(examples, label) for label in range(examples.label_count)]
-    kin: list[str] = []
+    alike: list[str] = []
     foreign: list[str] = []
     others = {}
-    for language in sorted(wordfreq.available_languages("small")):
+    for language in listed():
         top = fragment(_word_list(language)[0].split("\n", _COMMON)[:-1], cleaner)
         if np.isin(top.codes, letters).mean() < 0.3:
             continue
         words = set(top.vocabulary())
         overlap = max(len(words & own) / max(len(own), 1) for own in common)
         if overlap >= _SAME_LANGUAGE:
-            kin += _texts(language, _TEXTS_PER_LANGUAGE, generator)
+            alike.append(language)
         else:
             others[language] = 4 if overlap >= _NEIGHBOUR else _LIKELY.get(language, 1)
     for language, attention in others.items():
         # With few neighbours, each can be studied more closely.
         share = attention * max(1, 12 // len(others))
-        foreign += _texts(language, _TEXTS_PER_LANGUAGE * share, generator)
-    return kin, foreign + _key_mashing(generator)
+        foreign += made_up_texts(language, TEXTS_PER_LANGUAGE * share, generator)
+    return alike, foreign + key_mashing(generator)
 
 
-def _texts(language: str, count: int, generator: np.random.Generator) -> list[str]:
+def made_up_texts(language: str, count: int, generator: np.random.Generator) -> list[str]:
     words = draw_words(language, count * _WORDS_PER_TEXT, generator)
     return [" ".join(words[start::count]) for start in range(count)]
 
 
-def _key_mashing(generator: np.random.Generator) -> list[str]:
+def key_mashing(generator: np.random.Generator) -> list[str]:
     def word(row: str) -> str:
         start = generator.integers(len(row) - 3)
         return "".join(

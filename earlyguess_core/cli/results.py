@@ -11,7 +11,7 @@ from ..base.progress import Progress
 from ..base.workers import Workers
 from ..errors import EarlyGuessError
 from ..guesser import evaluating
-from ..guesser.guesser import load
+from ..guesser.loading import load
 from ..papers import corpora
 from ..papers.rebuilding import train_recipe
 from ..rules.rule import PAPER_RULES, Rule

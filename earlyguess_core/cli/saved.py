@@ -4,7 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from ..errors import EarlyGuessError
-from ..guesser.guesser import Guesser, load
+from ..guesser.guesser import Guesser
+from ..guesser.loading import load
 from ..storage.bundled import bundled, shipped_guessers
 from ..storage.destination import check_destination, kind_at
 

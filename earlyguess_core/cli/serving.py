@@ -9,7 +9,7 @@ from ..storage.bundled import GUESSERS_VARIABLE, LOCAL_VARIABLE, bundled, is_loc
 
 def app(options: Namespace) -> None:
     if options.guessers:
-        from ..guesser.guesser import load
+        from ..guesser.loading import load
 
         for path in options.guessers:
             load(path)  # a mistake is better shown here than on the page

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,6 +43,8 @@ class Fragments:
     spelled: Words
     context: Context | None = None  # after the last text
     _keys: Keys | None = field(default=None, repr=False)
+    # Results that two steps both need, by who worked them out. ``take`` leaves them behind.
+    shared: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.source)

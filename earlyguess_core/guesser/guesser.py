@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import compress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..base.arrays import Array
 from ..base.inputs import as_labels, as_texts, gold_columns
 from ..base.progress import Progress, quiet
+from ..calibrator.label_sets import LabelSets
+from ..calibrator.router import Router
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
 from ..errors import EarlyGuessError, EarlyGuessWarning
@@ -25,10 +27,9 @@ from ..rules.rule import DEFAULT_RULE, Rule
 from ..rules.stopper import Stopper
 from ..rules.thresholds import Costs, read_thresholds
 from ..rules.trace import UND
-from ..runs.run import Run, read_run
-from ..scorer import scorer_class, scorer_name
+from ..runs.run import Run
+from ..scorer import Scorer, families, scorer_class, scorer_name
 from ..storage import container
-from ..storage.bundled import bundled, shipped_guessers
 from ..storage.files import PathLike
 from ..storage.parts import Parts
 from . import adaptation, calibrating
@@ -40,8 +41,6 @@ from .stream import Guess, Stream, guess_once
 if TYPE_CHECKING:
     import pandas as pd
 
-_RUN_OF_FORMAT_1 = "held-out.run.zip"  # in the guesser's folder
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Guesser(Reader):
@@ -52,6 +51,7 @@ class Guesser(Reader):
 
     thresholds: dict[str, float]  # what the rules "learned" and "confidence" stand for
     card: Card = field(default_factory=Card)
+    label_sets: LabelSets = field(default_factory=LabelSets)
     memory: Memory = field(default_factory=Memory)
     held_out: Run | None = None  # from training; shipped guessers have ``load_run`` instead
 
@@ -68,25 +68,60 @@ class Guesser(Reader):
         return _parse(str(name), min_words, *self.thresholds.items())
 
     def guess(
-        self, texts: Iterable[str], *, rule: str = DEFAULT_RULE, min_words: int = 1
+        self,
+        texts: Iterable[str],
+        *,
+        rule: str = DEFAULT_RULE,
+        min_words: int = 1,
+        probabilities: bool = False,
+        coverage: float | None = None,
     ) -> pd.DataFrame:
-        """A row per text: label, confidence, decided, words_read and words_total."""
+        """A row per text: label, confidence, decided, words_read and words_total.
+
+        ``probabilities`` adds a column for each label, such as ``p_BE``. ``coverage`` adds
+        ``candidates``: the fewest labels that hold the right one that often on held-out text.
+        Both are as of the word that the answer comes from.
+        """
         import pandas as pd
 
-        label, *rest = self.answers(texts, self.rule(rule, min_words))
-        columns = [pd.array([*self.labels, UND], "str").take(label), *rest]
-        index = texts.index if isinstance(texts, pd.Series) else None
-        return pd.DataFrame(dict(zip(Guess._fields, columns, strict=True)), index, copy=False)
+        columns = self.answers(
+            texts, rule=rule, min_words=min_words, probabilities=probabilities, coverage=coverage
+        )
+        columns["label"] = pd.array([*self.labels, UND], "str").take(columns["label"])
+        return pd.DataFrame(
+            columns, texts.index if isinstance(texts, pd.Series) else None, copy=False
+        )
 
-    def answers(self, texts: Iterable[str], rule: Rule) -> list[Array]:
-        """The columns of ``guess`` as arrays, with labels as indices and -1 for ``und``."""
-        found = []
+    def answers(
+        self,
+        texts: Iterable[str],
+        *,
+        rule: str = DEFAULT_RULE,
+        min_words: int = 1,
+        probabilities: bool = False,
+        coverage: float | None = None,
+    ) -> dict[str, Array]:
+        """The columns of ``guess`` without pandas, with labels as indices and -1 for ``und``."""
+        chosen, found = self.rule(rule, min_words), []
         for trace in self.traces(texts):
-            stops = rule.decide(trace)
-            found.append(
-                (stops.label, stops.confidence, stops.fired, stops.words_read, trace.lengths)
-            )
-        return [np.concatenate(column) for column in zip(*found, strict=True)]
+            stops = chosen.decide(trace)
+            fields = stops.label, stops.confidence, stops.fired, stops.words_read, trace.lengths
+            columns = dict(zip(Guess._fields, fields, strict=True))
+            if probabilities or coverage is not None:
+                then = stops.probabilities(trace)
+                if coverage is not None:
+                    sets = self.candidates(then, coverage)
+                    columns["candidates"] = np.fromiter(sets, object, len(sets))
+                if probabilities:
+                    columns |= {
+                        f"p_{label}": p for label, p in zip(self.labels, then.T, strict=True)
+                    }
+            found.append(columns)
+        return {name: np.concatenate([batch[name] for batch in found]) for name in found[0]}
+
+    def candidates(self, probabilities: Array, coverage: float) -> list[tuple[str, ...]]:
+        """What ``guess`` calls so, for rows of a trace's probabilities; likeliest first."""
+        return self.label_sets.candidates(probabilities, coverage, self.labels)
 
     def guess_one(self, text: str, *, rule: str = DEFAULT_RULE, min_words: int = 1) -> Guess:
         return guess_once(self, self.rule(rule, min_words), text)
@@ -132,7 +167,7 @@ class Guesser(Reader):
         threshold, promise, costs = promises.meet_goal(trace, goal, gold, new_share)
         if self.memory.trained is None:
             promise += f" {calibrating.NO_RECORD}"
-        promised = guesser._stopping_by(costs.trace.stopper, threshold)
+        promised = guesser.stopping_by(costs.trace.stopper, threshold)
         before = Costs(trace if guesser is self else self.trace(source))
         card = replace(promised._measured(costs, self, before), promise=promise)
         return replace(promised, card=card)
@@ -164,7 +199,7 @@ class Guesser(Reader):
             held_out=self.held_out and self.held_out.noting(before_adapting=True),
         )
 
-    def _stopping_by(self, stopper: Stopper, threshold: float) -> Guesser:
+    def stopping_by(self, stopper: Stopper, threshold: float) -> Guesser:
         """With another default rule, and the held-out run and its figures to match."""
         thresholds, run = {**self.thresholds, "learned": threshold}, self.held_out
         scores = {name: value for name, value in self.card.scores.items() if "early" not in name}
@@ -193,15 +228,17 @@ class Guesser(Reader):
     def pack(self) -> Parts:
         parts = Parts({"labels": list(self.labels)})
         parts.add("card", self.card.pack())
-        parts.settings |= {"thresholds": self.thresholds, "scorer_name": scorer_name(self.scorer)}
-        for name in ("cleaner", "scorer", "scope", "calibrator", "stopper", "memory"):
+        scorer = self.scorer
+        kind = families.NAME if isinstance(scorer, families.FamilyScorer) else scorer_name(scorer)
+        parts.settings |= {"thresholds": self.thresholds, "scorer_name": kind}
+        for name in ("cleaner", "scorer", "scope", "calibrator", "stopper", "label_sets", "memory"):
             parts.add(name, getattr(self, name).pack())
         if self.held_out:
             parts.add("held_out", self.held_out.pack())
         return parts
 
     @classmethod
-    def unpack(cls, parts: Parts) -> Guesser:
+    def unpack(cls, parts: Parts, find: families.Finder) -> Guesser:
         labels, saved = read_labels(parts), parts.settings
         held_out = Run.unpack(parts.child("held_out")) if "held_out" in saved else None
         if held_out and held_out.labels != labels:
@@ -209,62 +246,33 @@ class Guesser(Reader):
         return cls(
             labels,
             Cleaner.unpack(parts.child("cleaner")),
-            scorer_class(parts.value("scorer_name", str)).unpack(
-                parts.child("scorer"), len(labels)
-            ),
-            Scope.unpack(parts.child("scope")),
+            *_scorer_and_scope(parts, labels, find),
             Calibrator.unpack(parts.child("calibrator")),
             Stopper.unpack(parts.child("stopper"), len(labels)),
             read_thresholds(parts),
             Card.unpack(parts.child("card")),
+            LabelSets.unpack(parts.child("label_sets")) if "label_sets" in saved else LabelSets(),
             Memory.unpack(parts.child("memory")) if "memory" in saved else Memory(),
             held_out,
         )
 
 
+def _scorer_and_scope(
+    parts: Parts, labels: tuple[str, ...], find: families.Finder
+) -> tuple[Scorer | families.FamilyScorer, Scope | Router]:
+    kind, scorer, scope = (
+        parts.value("scorer_name", str),
+        parts.child("scorer"),
+        parts.child("scope"),
+    )
+    if kind != families.NAME:
+        return scorer_class(kind).unpack(scorer, len(labels)), Scope.unpack(scope)
+    of_families = families.FamilyScorer.unpack(scorer, Router.unpack(scope), find)
+    if of_families.labels != labels:
+        raise ValueError("its families have other labels")
+    return of_families, of_families.router
+
+
 @lru_cache(maxsize=256, typed=True)
 def _parse(name: str, min_words: int, *thresholds: tuple[str, float]) -> Rule:
     return Rule.parse(name, min_words, dict(thresholds))
-
-
-def load(
-    source: PathLike | IO[bytes],
-    *,
-    max_bytes: int = container.MAX_BYTES,
-    scorers: Collection[str] | None = None,
-) -> Guesser:
-    """Open a shipped guesser by name, or a saved one from a folder, a zip or an open zip file.
-
-    A shipped name wins over a folder of that name: write ``./gdi`` for the folder.
-    With ``scorers``, a guesser that has any other is refused before its model is built.
-    """
-    found: container.Source
-    if hasattr(source, "read"):
-        found = source  # type: ignore[assignment]
-    elif source in shipped_guessers():
-        found = bundled("models", str(source))
-    elif not (found := Path(source).expanduser()).exists():
-        raise EarlyGuessError(
-            f"There is no guesser at {source}. The shipped ones are "
-            f"{', '.join(shipped_guessers())}."
-        )
-    with container.opened("guesser", found, max_bytes) as parts:
-        if scorers is not None and (name := parts.value("scorer_name", str)) not in scorers:
-            raise EarlyGuessError(
-                f"Only {' and '.join(scorers)} guessers can be opened here, and this one's scorer "
-                f"is {name[:20]!r}. Open it on your own machine with `earlyguess app FOLDER`."
-            )
-        guesser = Guesser.unpack(parts)
-        run_is_beside = "memory" not in parts.settings
-    if run_is_beside and isinstance(found, Path) and (found / _RUN_OF_FORMAT_1).is_file():
-        return _with_run(guesser, read_run(found / _RUN_OF_FORMAT_1))
-    return guesser
-
-
-def _with_run(guesser: Guesser, run: Run) -> Guesser:
-    """Release 0.1.0 left the run as it was when another guesser was saved over the first."""
-    data = guesser.card.data
-    if run.labels != guesser.labels or run.provenance.get("training_sha256") != data.get("sha256"):
-        return guesser
-    whole = replace(guesser, held_out=run.noting(before_adapting="adapted_on_texts" in data))
-    return whole._stopping_by(guesser.stopper, guesser.thresholds["learned"])

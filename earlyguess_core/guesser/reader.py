@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..base.inputs import batches
+from ..base.inputs import as_text, batches
+from ..calibrator.router import Language, Router
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
 from ..fragmenter.cleaning import Cleaner
@@ -13,6 +14,8 @@ from ..fragmenter.fragments import Context, fragment
 from ..rules.stopper import Stopper
 from ..rules.trace import Judge, Trace
 from ..scorer import Scorer
+from ..scorer.families import FamilyScorer
+from ..scorer.member import Member
 from ..scorer.ngram.scorer import NgramScorer
 from .shortcut import Shortcut
 
@@ -32,8 +35,8 @@ _START = State()
 class Reader:
     labels: tuple[str, ...]
     cleaner: Cleaner
-    scorer: Scorer
-    scope: Scope
+    scorer: Scorer | FamilyScorer
+    scope: Scope | Router
     calibrator: Calibrator
     stopper: Stopper
 
@@ -51,10 +54,15 @@ class Reader:
     @cached_property
     def shortcut(self) -> Shortcut | None:
         """The same steps in one compiled call, where the scorer allows it."""
-        if not isinstance(self.scorer, NgramScorer):
+        if not (isinstance(self.scorer, NgramScorer) and isinstance(self.scope, Scope)):
             return None
         judge = Judge.of(self.calibrator, self.stopper)
         return Shortcut(self.cleaner, self.scorer.model, self.scope.voting, judge)
+
+    @property
+    def as_member(self) -> Member:
+        assert not isinstance(self.scorer, FamilyScorer)
+        return Member(self.scorer, self.cleaner, self.calibrator)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy, or a worker process, makes its own shortcut."""
@@ -67,3 +75,12 @@ class Reader:
     def trace(self, texts: Iterable[str]) -> Trace:
         """What the guesser thought after each word of each text."""
         return Trace.join(list(self.traces(texts)))
+
+    def language(self, text: str) -> Language | None:
+        """Under ``any``: the text's family, Standard German, or "another language".
+
+        None for a text with no word to go on, and for a guesser of one family.
+        """
+        if not isinstance(self.scope, Router):
+            return None
+        return self.scope.language(fragment([as_text(text)], self.cleaner))

@@ -13,7 +13,6 @@ from ..rules.trace import UND
 from ..tables.rows import Row, in_batches
 from ..tables.table import Table
 from .guesser import Guesser
-from .stream import Guess
 
 Answers = dict[str, list[Any]]  # the columns of ``Guesser.guess``, as plain values
 _Batch = TypeVar("_Batch")
@@ -24,12 +23,8 @@ _NEARLY_ALL, _ENOUGH_TEXTS = 0.8, 3
 
 def _answers(asked: tuple[Guesser, Mapping[str, Any]], texts: list[str]) -> Answers:
     guesser, options = asked
-    if options.keys() <= {"rule", "min_words"}:  # the usual case need not wait for pandas to load
-        rule = guesser.rule(**{"name" if k == "rule" else k: v for k, v in options.items()})
-        columns = dict(zip(Guess._fields, guesser.answers(texts, rule), strict=True))
-        columns["label"] = np.array([*guesser.labels, UND], object)[columns["label"]]
-    else:
-        columns = {name: each.to_numpy() for name, each in guesser.guess(texts, **options).items()}
+    columns = guesser.answers(texts, **options)
+    columns["label"] = np.array([*guesser.labels, UND], object)[columns["label"]]
     return {name: _plain(column) for name, column in columns.items()}
 
 

@@ -11,7 +11,7 @@ from ..analysis.metrics import confusion, macro_scores
 from ..base.progress import Progress
 from ..base.workers import Workers
 from ..errors import EarlyGuessError
-from ..guesser.guesser import load
+from ..guesser.loading import load
 from ..scorer.presets import SVM_PRESETS
 from ..storage.destination import check_destination
 from ..storage.files import write_atomically

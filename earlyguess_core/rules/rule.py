@@ -107,6 +107,13 @@ class Stops(NamedTuple):
     def confidence(self) -> Array:
         return confidence_of(self.log_odds)
 
+    def probabilities(self, trace: Trace) -> Array:
+        """A row per text, as of the word that its answer comes from; NaN with no answer."""
+        found, answered = np.full((len(trace), len(trace.labels)), np.nan), self.label >= 0
+        rows = (trace.offsets[:-1] + self.answer_at - 1)[answered]
+        found[answered] = trace.calibrator.probabilities(trace.scores[rows], trace.counts[rows])
+        return found
+
 
 @kernel
 def _holds(signals: Array, conditions: int, before: int, row: int, after: int) -> bool:

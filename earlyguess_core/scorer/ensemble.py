@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -12,10 +12,11 @@ from ..calibrator.temperature import Calibrator, cross_entropy, log_softmax
 from ..errors import EarlyGuessError
 from ..fitting.examples import Examples
 from ..fitting.network import minimise
-from ..fragmenter.cleaning import Cleaner, cleaner, punctuation_in
+from ..fragmenter.cleaning import cleaner, punctuation_in
 from ..fragmenter.fragments import Fragments, fragment
 from ..storage.parts import Parts
-from . import Fitted, Scorer, read_settings, scorer_class, scorer_name
+from . import Fitted, read_settings, scorer_class
+from .member import Member
 
 _MAX_MEMBERS = 8
 
@@ -24,12 +25,6 @@ _MAX_MEMBERS = 8
 class Settings:
     # Each is a scorer's name, or a mapping of "scorer", perhaps "profile", and its settings.
     members: tuple[Any, ...] = ("ngram", "svm")
-
-
-class Member(NamedTuple):
-    scorer: Scorer
-    cleaner: Cleaner
-    calibrator: Calibrator
 
 
 def blend(logs: Sequence[Array], weights: Array) -> Array:
@@ -104,23 +99,17 @@ class EnsembleScorer:
         return Fitted(cls(tuple(members), weights), dev, blend(logs, weights), record, refitted)
 
     def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
-        logs, states = [], []
-        for place, (scorer, clean, calibrator) in enumerate(self.members):
-            context, inner, counted = state[place] if state else (None, None, 0)
-            own = fragment(fragments.source, clean, context)
-            scores, inner = scorer.score(own, inner)
-            counts = running_sum(own.evidence, own.offsets) + counted
-            logs.append(log_softmax(calibrator.scaled(scores, counts)))
-            states.append((own.context, inner, counts[-1] if len(counts) else counted))
+        states = state or [None for _ in self.members]
+        pairs = zip(self.members, states, strict=True)
+        logs, states = zip(
+            *(member.logs(fragments.source, own) for member, own in pairs), strict=True
+        )
         return blend(logs, self.weights), states
 
     def pack(self) -> Parts:
         parts = Parts({}, {"weights": self.weights})
-        for place, (scorer, clean, calibrator) in enumerate(self.members):
-            member = Parts({"name": scorer_name(scorer)})
-            for name, part in (("scorer", scorer), ("cleaner", clean), ("calibrator", calibrator)):
-                member.add(name, part.pack())
-            parts.add(f"member{place}", member)
+        for place, member in enumerate(self.members):
+            parts.add(f"member{place}", member.pack())
         return parts
 
     @classmethod
@@ -128,15 +117,8 @@ class EnsembleScorer:
         weights = parts.array("weights", np.float32, None)
         if not 2 <= len(weights) <= _MAX_MEMBERS:
             raise ValueError("it has too few members, or too many")
-        members = []
-        for member in (parts.child(f"member{place}") for place in range(len(weights))):
-            kind = scorer_class(member.value("name", str))
-            if kind is cls:
-                raise ValueError("one of its members is an ensemble")
-            scorer = kind.unpack(member.child("scorer"), label_count)
-            calibrator = Calibrator.unpack(member.child("calibrator"))
-            members.append(Member(scorer, Cleaner.unpack(member.child("cleaner")), calibrator))
-        return cls(tuple(members), weights)
+        children = (parts.child(f"member{place}") for place in range(len(weights)))
+        return cls(tuple(Member.unpack(child, label_count) for child in children), weights)
 
 
 def _part_of(progress: Progress, place: int, count: int) -> Progress:

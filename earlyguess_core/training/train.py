@@ -12,7 +12,9 @@ import numpy as np
 from ..base.arrays import Array, owners, sample_texts
 from ..base.inputs import as_texts, digest
 from ..base.progress import Progress, quiet
+from ..calibrator.label_sets import LabelSets
 from ..calibrator.scope import Scope
+from ..calibrator.scope_fitting import fit_scope, scope_of_letters
 from ..calibrator.temperature import Calibrator
 from ..errors import EarlyGuessError, EarlyGuessWarning
 from ..fitting.examples import Examples
@@ -21,7 +23,7 @@ from ..guesser.card import Card
 from ..guesser.evaluating import make_run
 from ..guesser.guesser import Guesser
 from ..guesser.memory import Memory, bare, fingerprints, record
-from ..rules.rule import FULL
+from ..rules.rule import DEFAULT_RULE, FULL, Rule
 from ..rules.stopper import Stopper
 from ..rules.thresholds import DEFAULT_LOSS, choose_thresholds, with_stopper
 from ..rules.trace import Trace
@@ -55,6 +57,7 @@ def train_with_run(
     dev: Labelled | None = None,
     groups: Iterable[Any] | None = None,
     others: Iterable[str] = (),
+    kin: Iterable[str] = (),
     ignore: Iterable[str] = (),
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
@@ -72,7 +75,8 @@ def train_with_run(
 
     ``dev`` is a pair of texts and labels to calibrate on. Without it, a seeded part is held out,
     and ``groups`` (a speaker or source for each text) are kept whole. ``others`` are texts to
-    refuse, and ``ignore`` is words, such as names, that are to be no evidence.
+    refuse, ``kin`` are unlabelled texts to accept, and the words of ``ignore``, such as names, are
+    no evidence.
     ``settings`` go to the scorer. docs/training.md describes the rest.
     """
     kind = scorer_class(scorer)
@@ -94,11 +98,10 @@ def train_with_run(
         examples, settings or {}, lambda step, done: progress(step, 0.05 + 0.75 * done)
     )
     progress("Learning what is none of these", 0.8)
-    scope = (
-        Scope.fit(examples, prepared.cleaner, others)
-        if none_of_these
-        else Scope.of_letters(examples)
-    )
+    if none_of_these:
+        scope = fit_scope(examples, prepared.cleaner, others, as_texts(kin))
+    else:
+        scope = scope_of_letters(examples)
 
     progress("Learning when to stop", 0.9)
     held, gold = examples.fragments.take(fitted.held_out), examples.gold[fitted.held_out]
@@ -123,6 +126,7 @@ def train_with_run(
         stopper=trace.stopper,
         thresholds=thresholds,
         card=card,
+        label_sets=fit_label_sets(trace, gold, thresholds),
         memory=_memory_of(examples, fitted),
     )
     # With no dev, every fold is as good a test as the first. The papers' runs hold the first only.
@@ -188,9 +192,24 @@ def settle(
     sample = trace.take(texts)
     row_gold = gold[texts][owners(sample.offsets)]
     calibrator = Calibrator.fit(sample.scores, sample.counts, row_gold, by_length=by_length)
-    trace = with_stopper(replace(trace, calibrator=calibrator), seed)
+    return settle_stopping(replace(trace, calibrator=calibrator), gold, loss=loss, seed=seed)
+
+
+def settle_stopping(
+    trace: Trace, gold: Array, *, loss: float = DEFAULT_LOSS, seed: int
+) -> tuple[Trace, dict[str, float], Card]:
+    """As ``settle``, for a trace that is calibrated already."""
+    trace = with_stopper(trace, seed)
     thresholds, levels = choose_thresholds(trace, gold, loss)
     answers = FULL.decide(trace).label
     shares = np.bincount(answers[answers >= 0], minlength=len(trace.labels)) / len(answers)
     card = Card(levels=levels, answer_shares=tuple(shares.round(4).tolist()))
     return trace, thresholds, card
+
+
+def fit_label_sets(trace: Trace, gold: Array, thresholds: Mapping[str, float]) -> LabelSets:
+    """Sets that cover by the default rule, after a few words, and on whole texts."""
+    rules = (Rule.parse(name, 1, thresholds) for name in (DEFAULT_RULE, "fixed:3", "full"))
+    cases = [rule.decide(trace).probabilities(trace) for rule in rules]
+    answered = ~np.isnan(np.sum(cases, axis=(0, 2)))
+    return LabelSets.fit([case[answered] for case in cases], gold[answered])

@@ -1,0 +1,159 @@
+"""Which language is this? It picks the family for ``any``, and serves as its scope model.
+
+It votes as the scope model does, but among many classes: a neighbour such as Marathi is told from
+Hindi far better as a class of its own than as part of "everything else".
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Array
+from ..base.kernels import reading_kernel
+from ..fitting.linear import word_scale
+from ..fragmenter.fragments import Fragments
+from ..fragmenter.ngrams import Keys, Words, row_count
+from ..storage.parts import Parts
+from .scope import LOUDEST, NOTHING, by_code_point, has_known_letter, read_letters
+
+_MOST_CLASSES = 100
+
+
+class Language(NamedTuple):
+    name: str  # a family's shipped name; otherwise a language's code, or "und"
+    title: str  # such as "Swiss German" or "another language"
+    is_family: bool
+
+
+class Routed(NamedTuple):
+    """For each row."""
+
+    scores: Array  # a column for each language, as log-odds
+    leader: Array  # the leading family, or -1 where the text is in none
+    scope: Array
+
+
+class _Routing(NamedTuple):
+    is_known: Array
+    steps: Array
+    step: float
+    bias: float
+    language_of: Array
+    families: int
+    languages: int
+
+
+@dataclass(frozen=True, eq=False)
+class Router:
+    languages: tuple[Language, ...]  # the families first
+    language_of: Array  # each class's; the last class also stands for unknown scripts
+    letters: Array
+    steps: Array  # for each hash bucket and class, a weight in one byte
+    step: float
+    bias: float  # in favour of the families
+
+    @property
+    def families(self) -> list[Language]:
+        return [language for language in self.languages if language.is_family]
+
+    @cached_property
+    def _routing(self) -> _Routing:
+        weights = self.steps, self.step, self.bias
+        sizes = len(self.families), len(self.languages)
+        return _Routing(by_code_point(self.letters), *weights, self.language_of, *sizes)
+
+    def route(self, fragments: Fragments, state: Any = None) -> tuple[Routed, Any]:
+        """Worked out once, though both the scorer and the scope ask."""
+        if self not in fragments.shared:
+            sums = np.zeros(len(self.language_of) + 2, "f") if state is None else state.copy()
+            routed = _route(fragments.spelled, fragments.keys, self._routing, sums)
+            fragments.shared[self] = routed, sums
+        found: tuple[Routed, Any] = fragments.shared[self]
+        return found
+
+    def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
+        """As ``Scope.score``."""
+        routed, state = self.route(fragments, state)
+        return routed.scope, state
+
+    def language(self, text: Fragments) -> Language | None:
+        """Of one whole text; None until it has a word of evidence."""
+        if not text.evidence.any():
+            return None
+        routed, families = self.route(text)[0], len(self.families)
+        other = families + routed.scores[-1, families:].argmax()
+        return self.languages[routed.leader[-1] if routed.leader[-1] >= 0 else other]
+
+    def pack(self) -> Parts:
+        languages = [language._asdict() for language in self.languages]
+        arrays = {"language_of": self.language_of, "letters": self.letters, "steps": self.steps}
+        return Parts({"languages": languages, "step": self.step, "bias": self.bias}, arrays)
+
+    @classmethod
+    def unpack(cls, parts: Parts) -> "Router":
+        languages = tuple(
+            Language(
+                each.value("name", str), each.value("title", str), each.value("is_family", bool)
+            )
+            for each in map(Parts, parts.value("languages", list))
+        )
+        language_of = parts.array("language_of", np.uint8, None)
+        steps = parts.array("steps", np.int8, None, len(language_of))
+        kinds = [language.is_family for language in languages]
+        is_ordered = kinds == sorted(kinds, reverse=True) and len(set(kinds)) == 2
+        has_classes = set(language_of.tolist()) == set(range(len(languages)))
+        if not (is_ordered and has_classes and len(steps) and len(language_of) <= _MOST_CLASSES):
+            raise ValueError("its languages are not valid")
+        numbers = parts.number("step"), parts.number("bias")
+        return cls(languages, language_of, read_letters(parts), steps, *numbers)
+
+
+@reading_kernel(row_count)
+def _route(spelled: Words, ngrams: Keys, routing: _Routing, sums: Array) -> Routed:
+    """``sums`` carries each class's votes, the words, and the words with a known letter."""
+    offsets, word_ids = spelled.offsets, spelled.word_ids
+    keys, key_offsets = ngrams
+    is_known, steps, step, bias, language_of, families, languages = routing
+    buckets, classes = steps.shape
+    has_known = has_known_letter(spelled, is_known)
+    votes = np.full((len(has_known), classes), -LOUDEST, np.float32)
+    totals = np.empty(classes, np.int32)
+    for word in range(len(votes)):
+        if not has_known[word]:
+            votes[word, -1] = 0
+            continue
+        totals[:] = 0
+        for at in range(key_offsets[word], key_offsets[word + 1]):
+            weights = steps[np.int64(keys[at]) * buckets >> 32]
+            for column in range(classes):
+                totals[column] += weights[column]
+        scale, top = step * word_scale(key_offsets[word + 1] - key_offsets[word]), totals.max()
+        for column in range(classes):
+            votes[word, column] = max((totals[column] - top) * scale, -LOUDEST)
+
+    scores = np.full((len(word_ids), languages), -np.inf, np.float32)
+    leader, scope = np.empty(len(word_ids), np.int8), np.empty(len(word_ids), np.float32)
+    for text in range(len(offsets) - 1):
+        if text:
+            sums[:] = 0
+        for row in range(offsets[text], offsets[text + 1]):
+            word, own = word_ids[row], scores[row]
+            if word >= 0:
+                for column in range(classes):
+                    sums[column] += votes[word, column]
+                sums[classes] += 1
+                sums[classes + 1] += has_known[word]
+            damping = np.float32(np.maximum(sums[classes], 1) ** -0.5)
+            for column in range(classes):
+                own[language_of[column]] = max(own[language_of[column]], sums[column] * damping)
+            best, rival = 0, own[families]
+            for language in range(1, languages):
+                if language >= families:
+                    rival = max(rival, own[language])
+                elif own[language] > own[best]:
+                    best = language
+            scope[row] = own[best] - rival + bias if sums[classes + 1] else NOTHING
+            leader[row] = best if scope[row] >= 0 else -1
+    return Routed(scores, leader, scope)

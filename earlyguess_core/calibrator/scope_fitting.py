@@ -1,0 +1,125 @@
+"""Learning "none of these": from the training text, word lists, and any text given to refuse."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Array, positions, sample_texts
+from ..fitting.examples import Examples
+from ..fitting.hashed import Stepped, fit_hashed, weights_for
+from ..fragmenter.cleaning import Cleaner
+from ..fragmenter.fragments import Fragments, fragment
+from . import languages
+from .scope import NOTHING, Scope
+
+# Word lists are easily told from real text. Real neighbours take more text to learn.
+_OWN_WORDS, _WORDS_WITH_OTHERS = 150_000, 500_000
+# The bias lets this share of held-out texts be refused, within bounds that stray rows cannot move.
+_REFUSED, _LEAST_BIAS, _MOST_BIAS = 0.0005, 1.0, 2.5
+# Within those bounds, it is also low enough to refuse this share of ``others`` this early.
+_OTHERS_REFUSED, _EARLY_WORDS, _OTHERS_TO_HOLD_OUT = 0.95, 5, 200
+
+
+class _Group(NamedTuple):
+    texts: Sequence[str]
+    is_own: bool
+    share: float  # of the weight, however little text there is
+
+
+def scope_of_letters(examples: Examples) -> Scope:
+    """Refuses only text in which it knows no letter."""
+    return Scope(_known_letters(examples), np.zeros(1, np.int8), 0.0, -NOTHING)
+
+
+def fit_scope(examples: Examples, cleaner: Cleaner, others: list[str], kin: list[str]) -> Scope:
+    """``others`` are texts to refuse, and ``kin`` more texts to accept."""
+    training, dev = examples.split()
+    letters, seed = _known_letters(examples), examples.seed
+    words = _WORDS_WITH_OTHERS if others else _OWN_WORDS
+    own = _sample(kin, words, seed) + [
+        training.fragments.source[text]
+        for label in range(examples.label_count)
+        for text in _sample_of(training, label, words)
+    ]
+    others, held_out = _sample(others, words, seed), []
+    if len(others) >= _OTHERS_TO_HOLD_OUT:
+        held_out = others[::10]
+        del others[::10]
+
+    def fitted(*groups: _Group) -> Scope:
+        return Scope(letters, *_weights(groups, cleaner, seed), bias=0.0)
+
+    generator = np.random.default_rng(seed)
+    alike, foreign = languages.background(training, letters, cleaner, generator)
+    refused: list[str] = []
+    # Standard German shares most of its words with Swiss German: only ``others`` can disown it.
+    judge = fitted(_Group(own, True, 1), _Group(others, False, 1)) if others and alike else None
+    for language in alike:
+        texts = languages.made_up_texts(language, languages.TEXTS_PER_LANGUAGE, generator)
+        if judge and np.median(_final_scores(judge, fragment(texts, cleaner))) < 0:
+            refused += languages.made_up_texts(language, 10 * len(texts), generator)
+        else:
+            own += texts
+    against = [texts for texts in (foreign, others, refused) if texts]
+    scope = fitted(_Group(own, True, len(against)), *(_Group(each, False, 1) for each in against))
+    return replace(scope, bias=_bias(scope, dev.fragments, fragment(held_out, cleaner)))
+
+
+def _weights(groups: Sequence[_Group], cleaner: Cleaner, seed: int) -> Stepped:
+    texts, is_own, shares = zip(*groups, strict=True)
+    fragments = fragment(list(chain(*texts)), cleaner)
+    group = np.repeat(np.arange(len(groups)), list(map(len, texts)))
+    weights = weights_for(fragments, group, np.array(shares))
+    table = fit_hashed(fragments, np.array(is_own, np.int64)[group], weights, seed)
+    return Stepped.of(table[:, 1] - table[:, 0])
+
+
+def _final_scores(scope: Scope, texts: Fragments) -> Array:
+    return scope.score(texts)[0][texts.offsets[1:][np.diff(texts.offsets) > 0] - 1]
+
+
+def _bias(scope: Scope, own: Fragments, others: Fragments) -> float:
+    scores = _final_scores(scope, own)
+    scores = scores[scores > NOTHING]
+    lowest = np.quantile(scores, _REFUSED) if len(scores) else -np.inf
+    # A small sample shows little of the variety that its language has.
+    doubt = min(150 / max(len(scores), 1), 1.5)
+    bias = np.clip(1 - lowest, _LEAST_BIAS, _MOST_BIAS) + doubt
+    early = _final_scores(scope, others.keeping(positions(others.offsets) <= _EARLY_WORDS))
+    if len(early := early[early > NOTHING]):
+        bias = np.clip(-np.quantile(early, _OTHERS_REFUSED), _LEAST_BIAS, bias)
+    return float(bias)
+
+
+def _sample(texts: list[str], words: int, seed: int) -> list[str]:
+    return [texts[i] for i in sample_texts([text.count(" ") + 1 for text in texts], words, seed)]
+
+
+def _sample_of(examples: Examples, label: int, words: int = _OWN_WORDS) -> Array:
+    """A label's even share of so many words."""
+    texts = np.flatnonzero(examples.gold == label)
+    lengths = np.diff(examples.fragments.offsets)[texts]
+    return texts[sample_texts(lengths, words // examples.label_count, examples.seed)]
+
+
+def _known_letters(examples: Examples) -> Array:
+    labels = range(examples.label_count)
+    samples = [examples.fragments.take(_sample_of(examples, label)[:500]) for label in labels]
+    return letters_of_scripts(examples.fragments, samples)
+
+
+def letters_of_scripts(fragments: Fragments, samples: Sequence[Fragments]) -> Array:
+    """The letters of the scripts that some sample is written in. Stray foreign words add none."""
+    seen = [chr(code) for code in np.flatnonzero(np.bincount(fragments.codes))]
+    script = {c: unicodedata.name(c, "?").split()[0] for c in seen if c.isalpha()}
+    used: set[str] = set()
+    for sample in samples:
+        codes = sample.compact().codes
+        shares = Counter(script[c] for c in map(chr, codes.tolist()) if c in script)
+        used.update(name for name, count in shares.items() if count >= 0.1 * shares.total())
+    return np.array([ord(c) for c, name in script.items() if name in used], np.uint32)

@@ -1,0 +1,172 @@
+"""The recipe of ``any``: a router over the shipped families, and a stopping rule for the whole."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Array, sample_texts
+from ..calibrator import languages
+from ..calibrator.router import Language
+from ..calibrator.temperature import Calibrator, log_softmax
+from ..fragmenter.cleaning import cleaner
+from ..fragmenter.fragments import fragment
+from ..guesser.guesser import Guesser
+from ..guesser.memory import Memory, bare, fingerprints, record
+from ..rules.stopper import Stopper
+from ..rules.trace import UND, Trace
+from ..scorer.families import Family, FamilyScorer
+from ..training.routing import Kind, fit_router
+from ..training.train import Trained, fit_label_sets, settle_stopping
+from . import corpora
+from .neighbours import ARABIC
+from .others import other_languages
+
+NAME = "any"
+FAMILIES = ("swiss", "arabic", "spanish", "en", "ili", "dsl")
+# All Spanish goes to the Spanish guesser, which knows three countries and everyday speech.
+_LEFT_TO_ANOTHER_FAMILY = ("es-AR", "es-ES")
+_GERMAN = Language("de", "Standard German", is_family=False)
+_OTHER = Language(UND, "another language", is_family=False)
+_CORPUS_WORDS, _HELD_OUT_TEXTS, _HELD_OUT_SENTENCES = 250_000, 1000, 60
+_MADE_UP_TEXTS = 12_000  # of five words, for each share of the weight
+
+
+class _Class(NamedTuple):
+    language: str | Language  # a family by its name
+    codes: str  # of real sentences, and of word lists where there are such
+    share: float = 1
+    labels: str = ""  # where a family has several classes
+
+
+_CLASSES = (
+    _Class("swiss", "", 3),
+    _Class("arabic", ARABIC, 2),
+    _Class("spanish", "es", 3),
+    _Class("en", "en", 3),
+    _Class("ili", "hi", 2),
+    _Class("dsl", "bg mk sr", 2, "bg mk"),
+    _Class("dsl", "bs hr sh", 2, "bs hr sr"),
+    _Class("dsl", "cs sk", 1.5, "cz sk"),
+    _Class("dsl", "pt", 2, "pt-BR pt-PT"),
+    _Class("dsl", "id", 1.5, "id my"),
+    _Class(_GERMAN, "de", 3),
+    _Class(_OTHER, "fr"),
+    _Class(_OTHER, "it"),
+    _Class(_OTHER, "ca gl"),
+    _Class(_OTHER, "ro la eo sq"),
+    _Class(_OTHER, "nl af li lb"),
+    _Class(_OTHER, "da nb nn sv is"),
+    _Class(_OTHER, "sl"),
+    _Class(_OTHER, "pl lt lv hu"),
+    _Class(_OTHER, "ru uk be kk mn"),
+    _Class(_OTHER, "fa ur ps sd ckb"),
+    _Class(_OTHER, "mr ne sa mai", 0.5),
+    _Class(_OTHER, "fi et tr az eu cy ga"),
+    _Class(_OTHER, "tl fil sw zu xh sn lg st tn ts so yo mi vi"),
+)
+
+
+def train_any(members: Mapping[str, Trained], seed: int = 0) -> Guesser:
+    """The members' held-out runs stand in for them while the rule is set: they have since learned
+    those texts, and are too sure of them."""
+    used = {name: _used(members[name].guesser.labels) for name in FAMILIES}
+    held_out = {name: _held_out(members[name], used[name], seed) for name in FAMILIES}
+    learned = {name: corpora.training_data(name, ili_dev_only=True)[0] for name in FAMILIES}
+    sentences, generator = other_languages(), np.random.default_rng(seed)
+    kinds = [_kind(each, sentences, learned, held_out, generator) for each in _CLASSES]
+    kinds[-1] = kinds[-1]._replace(
+        sources=[*kinds[-1].sources, 20 * languages.key_mashing(generator)]
+    )
+    clean = cleaner("typed", "'-")
+    router = fit_router(kinds, clean, seed)
+    guessers = {name: members[name].guesser for name in FAMILIES}
+    scorer = FamilyScorer(
+        router,
+        tuple(
+            Family(name, own.labels, used[name], own.as_member) for name, own in guessers.items()
+        ),
+        saves_only_names=True,
+    )
+    labels = scorer.labels
+    guesser = Guesser(
+        labels, clean, scorer, router, Calibrator(), Stopper.unfitted(len(labels)), {}
+    )
+    trace = Trace.join([_trace(guesser, scorer, name, held_out[name]) for name in FAMILIES])
+    gold = np.array(
+        [labels.index(f"{name}/{label}") for name in FAMILIES for label in held_out[name].run.gold]
+    )
+    trace, thresholds, card = settle_stopping(trace, gold, seed=seed)
+    names = {
+        f"{name}/{label}": own.card.name_of(label)
+        for name, own in guessers.items()
+        for label in used[name]
+    }
+    settings = {"scorer": "families", "members": list(FAMILIES), "seed": seed}
+    texts = [text for split in learned.values() for text in split.texts]
+    return replace(
+        guesser,
+        stopper=trace.stopper,
+        thresholds=thresholds,
+        card=replace(card, name=NAME, title="Any language", label_names=names, settings=settings),
+        label_sets=fit_label_sets(trace, gold, thresholds),
+        memory=Memory(record(fingerprints(bare(texts)))),
+    )
+
+
+def _used(labels: Sequence[str]) -> tuple[str, ...]:
+    return tuple(label for label in labels if label not in _LEFT_TO_ANOTHER_FAMILY)
+
+
+def _held_out(member: Trained, used: Sequence[str], seed: int) -> Trained:
+    """With a seeded sample of its held-out run, so that each family weighs the same."""
+    run = member.run
+    texts = np.random.default_rng(seed).permutation(np.flatnonzero(np.isin(run.gold, used)))
+    texts = texts[:_HELD_OUT_TEXTS]
+    run = replace(run, trace=run.trace.take(texts), gold_columns=run.gold_columns[texts])
+    return member._replace(run=run, texts=[member.texts[text] for text in texts])
+
+
+def _kind(
+    about: _Class,
+    sentences: Mapping[str, list[str]],
+    learned: Mapping[str, corpora.Split],
+    held_out: Mapping[str, Trained],
+    generator: np.random.Generator,
+) -> Kind:
+    real = [sentences[code] for code in about.codes.split() if code in sentences]
+    aside = [text for texts in real for text in texts[:: len(texts) // _HELD_OUT_SENTENCES]]
+    listed = [code for code in about.codes.split() if code in languages.listed()]
+    count = int(_MADE_UP_TEXTS * about.share / max(len(listed), 1))
+    sources = [
+        [text for texts in real for text in _without(texts, aside)],
+        [text for code in listed for text in languages.made_up_texts(code, count, generator)],
+    ]
+    language = about.language
+    if isinstance(language, str):
+        member = held_out[language]
+        wanted = about.labels.split() or member.guesser.labels
+        own = [text for text, label in zip(*learned[language], strict=True) if label in wanted]
+        own = _without(own, member.texts)
+        sample = sample_texts([len(text.split()) for text in own], _CORPUS_WORDS, seed=0)
+        sources.append([own[text] for text in sample])
+        aside += [
+            t for t, label in zip(member.texts, member.run.gold, strict=True) if label in wanted
+        ]
+        language = Language(language, corpora.known(language).title, is_family=True)
+    return Kind(language, [texts for texts in sources if texts], aside, about.share)
+
+
+def _without(texts: Sequence[str], unwanted: Sequence[str]) -> list[str]:
+    left_out = set(unwanted)
+    return [text for text in texts if text not in left_out]
+
+
+def _trace(guesser: Guesser, scorer: FamilyScorer, name: str, held_out: Trained) -> Trace:
+    trace, own, place = guesser.trace(held_out.texts), held_out.run.trace, FAMILIES.index(name)
+    scores: Array = own.calibrator.scaled(own.scores, own.counts)
+    logs = log_softmax(np.ascontiguousarray(scores[:, scorer.families[place].columns]))
+    routed = scorer.router.route(fragment(held_out.texts, guesser.cleaner))[0]
+    scorer.fill(trace.scores, routed, place, np.arange(len(logs)), logs)
+    return trace

@@ -1,0 +1,155 @@
+"""The scorer of ``any``: a router finds the family word by word, and its guesser the dialect."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from ..base.arrays import Array, offsets_of, owners, select
+from ..base.kernels import reading_kernel
+from ..calibrator.router import Routed, Router
+from ..errors import EarlyGuessError
+from ..fragmenter.fragments import Fragments
+from ..storage.parts import Parts
+from .member import Member
+
+NAME = "families"
+# In a stream, a family that has not led yet reads the words it missed once it leads, or once they
+# are this many characters, so that a stream's memory stays bounded.
+_MOST_UNREAD = 500
+
+
+class Shipped(Protocol):
+    """What a family needs of a guesser."""
+
+    @property
+    def labels(self) -> tuple[str, ...]: ...
+
+    @property
+    def as_member(self) -> Member: ...
+
+
+Finder = Callable[[str], Shipped]
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    name: str
+    labels: tuple[str, ...]  # the member's own
+    used: tuple[str, ...]  # those that no other family stands for
+    source: Member | Finder  # a shipped member is opened when first needed
+
+    @cached_property
+    def _opened(self) -> Shipped:
+        assert not isinstance(self.source, Member)
+        if (found := self.source(self.name)).labels != self.labels:
+            raise EarlyGuessError(
+                f"{self.name} has changed. Run: earlyguess rebuild any --overwrite"
+            )
+        return found
+
+    @property
+    def member(self) -> Member:
+        return self.source if isinstance(self.source, Member) else self._opened.as_member
+
+    @cached_property
+    def columns(self) -> Array:
+        return np.array([self.labels.index(label) for label in self.used])
+
+
+class _Reading(NamedTuple):
+    """How far one member has read the last text."""
+
+    state: Any = None
+    unread: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class FamilyScorer:
+    """A label's score is its family's, plus its own log-probability within the family.
+
+    Only the leading family's member is asked. The other families' labels share theirs evenly.
+    """
+
+    router: Router
+    families: tuple[Family, ...]
+    # The shipped file only names its members. Any other holds them, to open the same for ever.
+    saves_only_names: bool = False
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(f"{each.name}/{label}" for each in self.families for label in each.used)
+
+    @cached_property
+    def firsts(self) -> Array:
+        """Each family's first column, and then the number of columns."""
+        return offsets_of([len(family.used) for family in self.families])
+
+    def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
+        sums, before = state or (None, [_Reading() for _ in self.families])
+        routed, sums = self.router.route(fragments, sums)
+        scores, after = _spread(routed.scores, self.firsts), []
+        leads = np.zeros((len(self.families) + 1, len(fragments)), bool)
+        leads[routed.leader, owners(fragments.offsets)] = True
+        for place, (family, reading) in enumerate(zip(self.families, before, strict=True)):
+            source = list(fragments.source)
+            if len(source) == 1:
+                source[0] = f"{reading.unread} {source[0]}"
+                leads[place] |= state is not None and len(source[0]) > _MOST_UNREAD
+                reading = reading._replace(unread=source[0])
+            if len(texts := np.flatnonzero(leads[place])):
+                own = [source[text] for text in texts.tolist()]
+                logs, inner = family.member.logs(own, reading.state, family.columns)
+                rows = select(fragments.offsets, texts)[0]
+                self.fill(scores, routed, place, rows, logs[len(logs) - len(rows) :])
+                reading = _Reading(inner)
+            after.append(reading)
+        return scores, (sums, after)
+
+    def fill(self, scores: Array, routed: Routed, family: int, rows: Array, logs: Array) -> None:
+        """Write a member's log-probabilities into those of some rows where its family leads."""
+        _fill(logs, rows, scores, routed, family, self.firsts[family])
+
+    def pack(self) -> Parts:
+        parts = Parts()
+        for family in self.families:
+            own = Parts({"labels": list(family.labels), "used": list(family.used)})
+            if not self.saves_only_names:
+                own.add("member", family.member.pack())
+            parts.add(family.name, own)
+        return parts
+
+    @classmethod
+    def unpack(cls, parts: Parts, router: Router, find: Finder) -> "FamilyScorer":
+        families = []
+        for name in (family.name for family in router.families):
+            own = parts.child(name)
+            labels, used = (tuple(map(str, own.value(key, list))) for key in ("labels", "used"))
+            if not used or not set(used) <= set(labels):
+                raise ValueError("its families' labels are not valid")
+            is_inside = "member" in own.settings
+            source = Member.unpack(own.child("member"), len(labels)) if is_inside else find
+            families.append(Family(name, labels, used, source))
+        return cls(router, tuple(families))
+
+
+@reading_kernel(lambda by_family, _: len(by_family))
+def _spread(by_family: Array, firsts: Array) -> Array:
+    scores = np.empty((len(by_family), firsts[-1]), np.float32)
+    shares = np.log(firsts[1:] - firsts[:-1]).astype(np.float32)
+    for row in range(len(scores)):
+        for family in range(len(shares)):
+            for column in range(firsts[family], firsts[family + 1]):
+                scores[row, column] = by_family[row, family] - shares[family]
+    return scores
+
+
+@reading_kernel(lambda logs, *_: len(logs))
+def _fill(logs: Array, rows: Array, scores: Array, routed: Routed, family: int, first: int) -> None:
+    by_family, leader, _ = routed
+    for at, row in enumerate(rows):
+        if leader[row] == family:
+            for label in range(logs.shape[1]):
+                scores[row, first + label] = by_family[row, family] + logs[at, label]

@@ -1,0 +1,66 @@
+"""Training the router of ``any`` on texts in each of its classes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Array, owners, positions
+from ..calibrator.router import Language, Router
+from ..calibrator.scope_fitting import letters_of_scripts
+from ..calibrator.temperature import Calibrator
+from ..fitting.hashed import Stepped, fit_hashed, weights_for
+from ..fragmenter.cleaning import Cleaner
+from ..fragmenter.fragments import Fragments, fragment
+
+_EARLY_WORDS = 5
+# The bias is as high as still refuses this share of each other language's texts that early.
+_OTHERS_REFUSED = 0.9
+
+
+class Kind(NamedTuple):
+    """One class: a language, or some that look alike."""
+
+    language: Language
+    sources: Sequence[Sequence[str]]  # of texts; each weighs the same, however small
+    held_out: Sequence[str]
+    share: float  # of the weight
+
+
+def fit_router(kinds: Sequence[Kind], cleaner: Cleaner, seed: int) -> Router:
+    """The families' kinds come first."""
+    sources = [(place, texts) for place, kind in enumerate(kinds) for texts in kind.sources]
+    fragments = fragment([text for _, texts in sources for text in texts], cleaner)
+    source_of = np.repeat(np.arange(len(sources)), [len(texts) for _, texts in sources])
+    gold = np.array([place for place, _ in sources])[source_of]
+    shares = np.array([kinds[place].share / len(kinds[place].sources) for place, _ in sources])
+    table = fit_hashed(fragments, gold, weights_for(fragments, source_of, shares), seed)
+    languages = tuple(dict.fromkeys(kind.language for kind in kinds))
+    language_of = np.array([languages.index(kind.language) for kind in kinds], np.uint8)
+    samples = [fragment(kind.held_out, cleaner) for kind in kinds if kind.language.is_family]
+    letters = letters_of_scripts(fragments, samples)
+    router = Router(languages, language_of, letters, *Stepped.of(table), bias=0.0)
+
+    held_out = fragment(list(chain(*(kind.held_out for kind in kinds))), cleaner)
+    gold = language_of.astype(np.int64).repeat([len(kind.held_out) for kind in kinds])
+    row_gold = gold[owners(held_out.offsets)]
+    router = replace(router, step=router.step / _temperature(router, held_out, row_gold))
+    return replace(router, bias=_bias(router, held_out, row_gold))
+
+
+def _temperature(router: Router, held_out: Fragments, row_gold: Array) -> float:
+    """Fitted on the first words, where the family is still in doubt."""
+    early = positions(held_out.offsets) <= _EARLY_WORDS
+    scores = router.route(held_out)[0].scores[early]
+    return Calibrator.fit(
+        scores, np.ones(len(scores), int), row_gold[early], by_length=False
+    ).temperature
+
+
+def _bias(router: Router, held_out: Fragments, row_gold: Array) -> float:
+    scope, at_the_word = router.score(held_out)[0], positions(held_out.offsets) == _EARLY_WORDS
+    others = range(len(router.families), len(router.languages))
+    tops = [np.quantile(scope[at_the_word & (row_gold == own)], _OTHERS_REFUSED) for own in others]
+    return max(-float(max(tops)), 0.0)
