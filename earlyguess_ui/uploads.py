@@ -8,7 +8,7 @@ import streamlit as st
 
 from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.guesser.guesser import Guesser
-from earlyguess_core.storage import container
+from earlyguess_core.guesser.loading import load
 from earlyguess_core.tables import Limits, Table, read_table
 
 from .layout import note
@@ -91,9 +91,4 @@ def pick_column(
 
 def read_guesser(data: bytes) -> Guesser:
     bounds = limits()
-    with container.opened("guesser", io.BytesIO(data), bounds.guesser_bytes) as parts:
-        if parts.settings.get("scorer_name") not in bounds.scorers:
-            raise EarlyGuessError(
-                "This server opens only n-gram guessers. Open others with `earlyguess app FOLDER`."
-            )
-        return Guesser.unpack(parts)
+    return load(io.BytesIO(data), max_bytes=bounds.guesser_bytes, scorers=bounds.scorers)
