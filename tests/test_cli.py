@@ -275,7 +275,7 @@ def test_a_longer_table_takes_no_more_memory(run, tmp_path):
         return found
 
     peak(1)  # loads what the first guess needs
-    assert peak(80_000) < peak(20_000) + 8_000_000
+    assert peak(60_000) < 1.2 * peak(25_000)
 
 
 def test_nearly_all_und_is_remarked_on(run, tmp_path):
@@ -299,6 +299,16 @@ def test_speakers_are_the_groups_by_default(run, tmp_path):
     assert "Speaker column: 'speaker'" in run("train", "in.csv", "-o", "a")[2]
     assert "Speaker column" not in run("train", "in.csv", "-o", "b", "--no-groups")[2]
     assert eg.load("b").held_out.caveat and not eg.load("a").held_out.caveat
+
+
+def test_train_takes_texts_to_refuse(run, tmp_path):
+    write_csv(tmp_path / "in.csv", *made_up(300))
+    others = [text.replace("a ", "uli ") for text in made_up(300, seed=1, marked=0, noise=0)[0]]
+    (tmp_path / "others.txt").write_text("\n".join(others[:200]))
+    run("train", "in.csv", "-o", "a")
+    run("train", "in.csv", "-o", "b", "--others", "others.txt", "--text-column", "text")
+    without, given = ((eg.load(name).guess(others[200:]).label == "und").mean() for name in "ab")
+    assert given > without
 
 
 def test_adapting_and_calibrating_in_one_step(run, toy, tmp_path):

@@ -147,6 +147,8 @@ def parser() -> Parser:
     train.add_argument(
         "--search", type=Path, metavar="FILE", help="use the best settings of `tune`"
     )
+    about = "texts in other languages, which the guesser is to call und"
+    train.add_argument("--others", type=Path, metavar="FILE", help=about)
     _json(train)
     _reading(train, labels=True)
 

@@ -1,5 +1,6 @@
 """``earlyguess guess``: which texts are read, and whether their answers may replace them."""
 
+import gc
 import os
 import stat
 import sys
@@ -32,6 +33,7 @@ def guess(options: Namespace) -> None:
         check_destination(options.out, "table", overwrite=options.overwrite)
     asked = {name: getattr(options, name) for name in options.keywords if name in options.given}
     answering = Answering(model(options), asked)
+    gc.freeze()  # or each batch of rows would set off a search of all that has been loaded
     if len(paths) > 1:
         _check_are_lines(paths, files)
     with output_to(options.out, style, answering) as output:

@@ -30,6 +30,7 @@ def train(options: Namespace) -> None:
     files = Files(options)
     texts, labels, groups = files.labelled(options.file, speakers=True)
     dev = files.labelled(options.dev, known=sorted(set(labels)))[:2] if options.dev else None
+    others = files.texts(options.others, is_extra=True) if options.others else []
     files.check_options()
     name = options.out.resolve().stem
     with progress_bar() as progress:
@@ -38,6 +39,7 @@ def train(options: Namespace) -> None:
             labels,
             dev=dev,
             groups=groups,
+            others=others,
             seed=options.seed,
             name=name,
             progress=progress,

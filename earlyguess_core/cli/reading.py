@@ -47,10 +47,12 @@ class Files:
             raise EarlyGuessError(f"{_name(path)}: {error}") from None
 
     def is_table(self, path: Path, file: Opened) -> bool:
-        if file.is_workbook or file.is_parquet or self.options.given.keys() & TABLE_OPTIONS.split():
-            return True
-        if is_pipe(path):  # its start is only what has arrived so far
-            file = file._replace(start=b"")
+        is_told = bool(self.options.given.keys() & TABLE_OPTIONS.split())
+        return is_told or self._looks_like_table(path, file)
+
+    def _looks_like_table(self, path: Path, file: Opened) -> bool:
+        if is_pipe(path) and not (file.is_workbook or file.is_parquet):
+            file = file._replace(start=b"")  # or the answer would depend on how much has arrived
         return is_table(file, str(path), self.options.encoding)
 
     def batches(self, path: Path, file: Opened, *, lines: bool = False) -> tuple[Table, Batches]:
@@ -60,10 +62,13 @@ class Files:
         self._used |= table.options
         return table, batches
 
-    def texts(self, path: Path) -> list[str]:
+    def texts(self, path: Path, *, is_extra: bool = False) -> list[str]:
+        """An extra file need not be a table, or have the main one's columns."""
         with self.open(path, Limits()) as file:
-            table = whole(*self.batches(path, file, lines=not self.is_table(path, file)))
-            text = table.text_column(self.options.text_column)
+            as_table = (self._looks_like_table if is_extra else self.is_table)(path, file)
+            table = whole(*self.batches(path, file, lines=not as_table))
+            name = self.options.text_column
+            text = table.text_column(None if is_extra and name not in table.columns else name)
         report(path, table.describe(Columns(text)))
         return table.column(text)
 

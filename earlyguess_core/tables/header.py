@@ -9,6 +9,7 @@ from .questions import Question
 from .rows import Row
 
 TOP_ROWS = 20
+_SAMPLE = 2000
 _NAME_WORDS = 3  # a cell with more reads as a sentence
 _RARE = 0.1  # where fewer values than this occur only once, a new one stands out
 
@@ -16,6 +17,7 @@ _RARE = 0.1  # where fewer values than this occur only once, a new one stands ou
 def find_header(rows: list[Row], wanted: Sequence[str], *, certain: bool) -> Row | None:
     """Among rows that are not blank: the one with known or ``wanted`` names, or else the one that
     is unlike the rows below it. ``certain`` says that there is a header."""
+    rows = rows[:_SAMPLE]
     usual = mode(map(_filled, rows))
     # Rows that share a value with later ones are data, and so is all that follows them.
     end = next((i for i in range(len(rows[:TOP_ROWS])) if _recurring(rows, i)), TOP_ROWS - 1)

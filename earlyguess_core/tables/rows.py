@@ -10,8 +10,9 @@ from ..base.inputs import MAX_ROWS
 from ..errors import EarlyGuessError
 
 MAX_COLUMNS = 1000
-# The first batch is all that the header and the columns are judged by.
-_BATCH_ROWS, _BATCH_CHARACTERS = 5000, 1_000_000
+# Four times the rows took 30 MB more and little less time. The first batch is all that
+# the header and the columns are judged by.
+_BATCH_ROWS, _BATCH_CHARACTERS = 5000, 600_000
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, count
+from operator import ne
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,6 +23,7 @@ GUARD_NOTE = (
     "it. An xlsx file needs none."
 )
 _FORMULA = re.compile(r"(?![-+]?\d+([.,]\d+)?([eE][-+]?\d+)?\Z)(\s*[=+\-@＝＋－＠]|[\t\r])")
+_PLAIN = {str, int, float, bool, type(None)}  # the csv module writes these rightly, but for NaN
 _XLSX_ROWS, _XLSX_CHARACTERS, _XLSX_DIGITS = 1_048_576, 32_767, 15  # Excel's own limits
 _DATE_FORMATS = {
     "date": "yyyy-mm-dd",
@@ -48,17 +50,18 @@ def as_csv(rows: Iterable[Iterable[Any]], delimiter: str = ",") -> str:
 
 def guarded_csv(rows: Iterable[Iterable[Any]], delimiter: str) -> tuple[str, bool]:
     """The text, and whether any cell needed an apostrophe."""
-    text, guarded = io.StringIO(), False
-
-    def cell(value: Any) -> Any:
-        nonlocal guarded
-        if isinstance(value, int):
-            return value
-        safe = harmless(value)
-        guarded = guarded or (isinstance(value, str) and safe != value)
-        return safe
-
-    csv.writer(text, delimiter=delimiter).writerows(map(cell, row) for row in rows)
+    columns: list[Iterable[Any]] = []
+    guarded = False
+    # By column, because most hold one type and nothing to change, which is quick to see.
+    for column in zip(*rows, strict=True):
+        types = set(map(type, column))
+        texts = column if types == {str} else [each for each in column if isinstance(each, str)]
+        has_formula = any(map(_FORMULA.match, texts))
+        is_plain = types <= _PLAIN and not has_formula and not any(map(ne, column, column))
+        columns.append(column if is_plain else map(harmless, column))
+        guarded |= has_formula
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(zip(*columns, strict=True))
     return text.getvalue(), guarded
 
 
