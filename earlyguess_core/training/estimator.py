@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..base.arrays import Array
-from ..base.inputs import as_labels, as_texts
+from ..base.inputs import as_labels, as_plain, as_texts
 from ..rules.rule import DEFAULT_RULE
 from ..tables.labels import plain_label
 from .train import train
@@ -21,15 +21,6 @@ def _column(values: Any) -> Any:
         values = np.array(values, object)
     is_table = getattr(values, "ndim", 1) == 2 and values.shape[1] == 1
     return np.asarray(values)[:, 0] if is_table else values
-
-
-def _plain(value: Any) -> Any:
-    """Searches draw their settings as NumPy's numbers."""
-    if isinstance(value, Mapping):
-        return {name: _plain(each) for name, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(each) for each in value]
-    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
 class EarlyGuessClassifier(ClassifierMixin, BaseEstimator):
@@ -63,7 +54,7 @@ class EarlyGuessClassifier(ClassifierMixin, BaseEstimator):
             label: usual.setdefault(plain_label(label) or label, label)
             for label, _ in Counter(labels).most_common()
         }
-        options = _plain({"scorer": self.scorer, "settings": self.settings, "seed": self.seed})
+        options = {"scorer": self.scorer, "settings": self.settings, "seed": as_plain(self.seed)}
         self.guesser_ = train(texts, map(spelt.get, labels), groups=_column(groups), **options)
         given = {
             label: value
@@ -77,7 +68,7 @@ class EarlyGuessClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Iterable[str]) -> Array:
         """The probabilities at the word where the rule stopped; even ones for an empty text."""
         check_is_fitted(self)
-        rule, found = self.guesser_.rule(self.rule, _plain(self.min_words)), []
+        rule, found = self.guesser_.rule(self.rule, self.min_words), []
         for trace in self.guesser_.traces(_column(X)):
             rows, worded = trace.offsets[:-1] + rule.decide(trace).answer_at - 1, trace.lengths > 0
             shares = np.full((len(trace), len(trace.labels)), 1 / len(trace.labels))
