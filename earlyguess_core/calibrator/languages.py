@@ -1,13 +1,16 @@
 """Made-up text in some forty languages, drawn from wordfreq's word lists, to set scope against."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, compress, islice
+from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Array, sample_texts
 from ..fitting.examples import Examples
+from ..fitting.splitting import evidence_counts
 from ..fragmenter.cleaning import Cleaner
 from ..fragmenter.fragments import fragment
 
@@ -18,6 +21,9 @@ _WORDS_PER_TEXT = 5
 TEXTS_PER_LANGUAGE = 2400
 # What a visitor is most likely to type by mistake, or to try the guesser.
 _LIKELY = {"en": 3, "de": 2, "fr": 2, "es": 2, "it": 2}
+# Of a piece's words, the share that the standard language lists. Swiss chat has one hump around a
+# half and another above 0.85.
+_PIECE_WORDS, _MAYBE_STANDARD, _SURELY_STANDARD = 10, 0.7, 0.85
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 
@@ -72,6 +78,32 @@ def background(
         share = attention * max(1, 12 // len(others))
         foreign += made_up_texts(language, TEXTS_PER_LANGUAGE * share, generator)
     return alike, foreign + key_mashing(generator)
+
+
+class Sifted(NamedTuple):
+    own: list[str]
+    standard: list[str]
+
+
+def sift(texts: Sequence[str], standard: str, cleaner: Cleaner) -> Sifted:
+    """Cut texts in a dialect into pieces, and find those that are really in its standard language.
+
+    Pieces that could be either are left out.
+    """
+    pieces = [
+        " ".join(words[start : start + _PIECE_WORDS])
+        for words in map(str.split, texts)
+        for start in range(0, len(words), _PIECE_WORDS)
+    ]
+    fragments = fragment(pieces, cleaner)
+    known = fragment([_word_list(standard)[0]], cleaner).spelled.stems
+    is_listed = np.append(np.isin(fragments.spelled.stems, known), False)[fragments.word_ids]
+    words = evidence_counts(fragments)
+    share = evidence_counts(fragments.keeping(is_listed)) / words.clip(1)
+    is_standard = (share >= _SURELY_STANDARD) & (words >= _PIECE_WORDS / 2)
+    return Sifted(
+        list(compress(pieces, share < _MAYBE_STANDARD)), list(compress(pieces, is_standard))
+    )
 
 
 def made_up_texts(language: str, count: int, generator: np.random.Generator) -> list[str]:

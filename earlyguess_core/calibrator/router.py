@@ -39,7 +39,7 @@ class _Routing(NamedTuple):
     is_known: Array
     steps: Array
     step: float
-    bias: float
+    handicaps: Array
     language_of: Array
     families: int
     languages: int
@@ -52,7 +52,7 @@ class Router:
     letters: Array
     steps: Array  # for each hash bucket and class, a weight in one byte
     step: float
-    bias: float  # in favour of the families
+    handicaps: Array  # by class: how far it must lead the families for a text to be refused
 
     @property
     def families(self) -> list[Language]:
@@ -60,7 +60,7 @@ class Router:
 
     @cached_property
     def _routing(self) -> _Routing:
-        weights = self.steps, self.step, self.bias
+        weights = self.steps, self.step, self.handicaps
         sizes = len(self.families), len(self.languages)
         return _Routing(by_code_point(self.letters), *weights, self.language_of, *sizes)
 
@@ -89,7 +89,9 @@ class Router:
     def pack(self) -> Parts:
         languages = [language._asdict() for language in self.languages]
         arrays = {"language_of": self.language_of, "letters": self.letters, "steps": self.steps}
-        return Parts({"languages": languages, "step": self.step, "bias": self.bias}, arrays)
+        return Parts(
+            {"languages": languages, "step": self.step}, arrays | {"handicaps": self.handicaps}
+        )
 
     @classmethod
     def unpack(cls, parts: Parts) -> "Router":
@@ -106,7 +108,7 @@ class Router:
         has_classes = set(language_of.tolist()) == set(range(len(languages)))
         if not (is_ordered and has_classes and len(steps) and len(language_of) <= _MOST_CLASSES):
             raise ValueError("its languages are not valid")
-        numbers = parts.number("step"), parts.number("bias")
+        numbers = parts.number("step"), parts.array("handicaps", np.float32, len(language_of))
         return cls(languages, language_of, read_letters(parts), steps, *numbers)
 
 
@@ -115,7 +117,7 @@ def _route(spelled: Words, ngrams: Keys, routing: _Routing, sums: Array) -> Rout
     """``sums`` carries each class's votes, the words, and the words with a known letter."""
     offsets, word_ids = spelled.offsets, spelled.word_ids
     keys, key_offsets = ngrams
-    is_known, steps, step, bias, language_of, families, languages = routing
+    is_known, steps, step, handicaps, language_of, families, languages = routing
     buckets, classes = steps.shape
     has_known = has_known_letter(spelled, is_known)
     votes = np.full((len(has_known), classes), -LOUDEST, np.float32)
@@ -147,13 +149,14 @@ def _route(spelled: Words, ngrams: Keys, routing: _Routing, sums: Array) -> Rout
                 sums[classes + 1] += has_known[word]
             damping = np.float32(np.maximum(sums[classes], 1) ** -0.5)
             for column in range(classes):
-                own[language_of[column]] = max(own[language_of[column]], sums[column] * damping)
+                score = sums[column] * damping - handicaps[column]
+                own[language_of[column]] = max(own[language_of[column]], score)
             best, rival = 0, own[families]
             for language in range(1, languages):
                 if language >= families:
                     rival = max(rival, own[language])
                 elif own[language] > own[best]:
                     best = language
-            scope[row] = own[best] - rival + bias if sums[classes + 1] else NOTHING
+            scope[row] = own[best] - rival if sums[classes + 1] else NOTHING
             leader[row] = best if scope[row] >= 0 else -1
     return Routed(scores, leader, scope)

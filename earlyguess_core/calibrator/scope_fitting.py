@@ -15,6 +15,7 @@ from ..fitting.hashed import Stepped, fit_hashed, weights_for
 from ..fragmenter.cleaning import Cleaner
 from ..fragmenter.fragments import Fragments, fragment
 from . import languages
+from .languages import TEXTS_PER_LANGUAGE
 from .scope import NOTHING, Scope
 
 # Word lists are easily told from real text. Real neighbours take more text to learn.
@@ -46,26 +47,35 @@ def fit_scope(examples: Examples, cleaner: Cleaner, others: list[str], kin: list
         for label in range(examples.label_count)
         for text in _sample_of(training, label, words)
     ]
-    others, held_out = _sample(others, words, seed), []
-    if len(others) >= _OTHERS_TO_HOLD_OUT:
-        held_out = others[::10]
-        del others[::10]
+    others, generator = _sample(others, words, seed), np.random.default_rng(seed)
+    alike, foreign = languages.background(training, letters, cleaner, generator)
+    lists = {name: languages.made_up_texts(name, TEXTS_PER_LANGUAGE, generator) for name in alike}
 
     def fitted(*groups: _Group) -> Scope:
         return Scope(letters, *_weights(groups, cleaner, seed), bias=0.0)
 
-    generator = np.random.default_rng(seed)
-    alike, foreign = languages.background(training, letters, cleaner, generator)
-    refused: list[str] = []
     # Standard German shares most of its words with Swiss German: only ``others`` can disown it.
-    judge = fitted(_Group(own, True, 1), _Group(others, False, 1)) if others and alike else None
-    for language in alike:
-        texts = languages.made_up_texts(language, languages.TEXTS_PER_LANGUAGE, generator)
-        if judge and np.median(_final_scores(judge, fragment(texts, cleaner))) < 0:
-            refused += languages.made_up_texts(language, 10 * len(texts), generator)
-        else:
-            own += texts
-    against = [texts for texts in (foreign, others, refused) if texts]
+    disowned, standard = [], []
+    if others and alike:
+        judge = fitted(_Group(own, True, 1), _Group(others, False, 1))
+        scores = {name: _final_scores(judge, fragment(lists[name], cleaner)) for name in alike}
+        disowned = [name for name in alike if np.median(scores[name]) < 0]
+    if disowned == alike:  # a dialect with no list of its own, whose writers use the standard too
+        for name in disowned:
+            sifted = languages.sift(own, name, cleaner)
+            own, standard = sifted.own or own, standard + sifted.standard
+    own += [text for name in alike if name not in disowned for text in lists[name]]
+    made_up = [
+        text
+        for name in disowned
+        for text in languages.made_up_texts(name, 10 * TEXTS_PER_LANGUAGE, generator)
+    ]
+    held_out: list[str] = []
+    for texts in (others, standard):
+        if len(texts) >= _OTHERS_TO_HOLD_OUT:
+            held_out += texts[::10]
+            del texts[::10]
+    against = [texts for texts in (foreign, others, made_up + standard) if texts]
     scope = fitted(_Group(own, True, len(against)), *(_Group(each, False, 1) for each in against))
     return replace(scope, bias=_bias(scope, dev.fragments, fragment(held_out, cleaner)))
 

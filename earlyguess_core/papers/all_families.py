@@ -10,7 +10,7 @@ from ..base.arrays import Array, sample_texts
 from ..calibrator import languages
 from ..calibrator.router import Language
 from ..calibrator.temperature import Calibrator, log_softmax
-from ..fragmenter.cleaning import cleaner
+from ..fragmenter.cleaning import Cleaner, cleaner
 from ..fragmenter.fragments import fragment
 from ..guesser.guesser import Guesser
 from ..guesser.memory import Memory, bare, fingerprints, record
@@ -29,7 +29,7 @@ FAMILIES = ("swiss", "arabic", "spanish", "en", "ili", "dsl")
 _LEFT_TO_ANOTHER_FAMILY = ("es-AR", "es-ES")
 _GERMAN = Language("de", "Standard German", is_family=False)
 _OTHER = Language(UND, "another language", is_family=False)
-_CORPUS_WORDS, _HELD_OUT_TEXTS, _HELD_OUT_SENTENCES = 250_000, 1000, 60
+_CORPUS_WORDS, _HELD_OUT_TEXTS, _HELD_OUT_SENTENCES = 200_000, 1000, 100
 _MADE_UP_TEXTS = 12_000  # of five words, for each share of the weight
 
 
@@ -74,12 +74,13 @@ def train_any(members: Mapping[str, Trained], seed: int = 0) -> Guesser:
     used = {name: _used(members[name].guesser.labels) for name in FAMILIES}
     held_out = {name: _held_out(members[name], used[name], seed) for name in FAMILIES}
     learned = {name: corpora.training_data(name, ili_dev_only=True)[0] for name in FAMILIES}
+    clean = cleaner("typed", "'-")
     sentences, generator = other_languages(), np.random.default_rng(seed)
     kinds = [_kind(each, sentences, learned, held_out, generator) for each in _CLASSES]
     kinds[-1] = kinds[-1]._replace(
         sources=[*kinds[-1].sources, 20 * languages.key_mashing(generator)]
     )
-    clean = cleaner("typed", "'-")
+    kinds = _with_german_chat(kinds, clean)
     router = fit_router(kinds, clean, seed)
     guessers = {name: members[name].guesser for name in FAMILIES}
     scorer = FamilyScorer(
@@ -149,13 +150,30 @@ def _kind(
         wanted = about.labels.split() or member.guesser.labels
         own = [text for text, label in zip(*learned[language], strict=True) if label in wanted]
         own = _without(own, member.texts)
-        sample = sample_texts([len(text.split()) for text in own], _CORPUS_WORDS, seed=0)
+        sample = sample_texts(
+            [len(text.split()) for text in own], int(_CORPUS_WORDS * about.share), seed=0
+        )
         sources.append([own[text] for text in sample])
         aside += [
             t for t, label in zip(member.texts, member.run.gold, strict=True) if label in wanted
         ]
         language = Language(language, corpora.known(language).title, is_family=True)
     return Kind(language, [texts for texts in sources if texts], aside, about.share)
+
+
+def _with_german_chat(kinds: list[Kind], clean: Cleaner) -> list[Kind]:
+    """A tenth of the Swiss chat is in Standard German, and the only everyday German at hand."""
+    swiss, *rest = kinds
+    sifted = languages.sift(swiss.sources[0], _GERMAN.name, clean)
+    return [
+        swiss._replace(sources=[sifted.own]),
+        *(
+            kind._replace(sources=[*kind.sources, sifted.standard])
+            if kind.language == _GERMAN
+            else kind
+            for kind in rest
+        ),
+    ]
 
 
 def _without(texts: Sequence[str], unwanted: Sequence[str]) -> list[str]:

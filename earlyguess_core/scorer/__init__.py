@@ -35,7 +35,7 @@ class Scorer(Protocol):
     def fit(cls, examples: Examples, settings: Mapping[str, Any], progress: Progress) -> Fitted: ...
 
     def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
-        """Float32 scores, a row per word, and the state after the last text.
+        """Float32 scores, a row per word, and the state after them.
 
         Pass a state back, with one text, to continue that text. States are never modified.
         """

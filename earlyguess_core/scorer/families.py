@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from ..base.arrays import Array, offsets_of, owners, select
+from ..base.arrays import Array, offsets_of, owners, positions
 from ..base.kernels import reading_kernel
 from ..calibrator.router import Routed, Router
 from ..errors import EarlyGuessError
@@ -60,7 +60,7 @@ class Family:
 
 
 class _Reading(NamedTuple):
-    """How far one member has read the last text."""
+    """How far one member has read a stream."""
 
     state: Any = None
     unread: str = ""
@@ -88,25 +88,40 @@ class FamilyScorer:
         return offsets_of([len(family.used) for family in self.families])
 
     def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
-        sums, before = state or (None, [_Reading() for _ in self.families])
+        sums, readings = state or (None, [_Reading() for _ in self.families])
         routed, sums = self.router.route(fragments, sums)
-        scores, after = _spread(routed.scores, self.firsts), []
-        leads = np.zeros((len(self.families) + 1, len(fragments)), bool)
-        leads[routed.leader, owners(fragments.offsets)] = True
-        for place, (family, reading) in enumerate(zip(self.families, before, strict=True)):
-            source = list(fragments.source)
-            if len(source) == 1:
-                source[0] = f"{reading.unread} {source[0]}"
-                leads[place] |= state is not None and len(source[0]) > _MOST_UNREAD
-                reading = reading._replace(unread=source[0])
-            if len(texts := np.flatnonzero(leads[place])):
-                own = [source[text] for text in texts.tolist()]
-                logs, inner = family.member.logs(own, reading.state, family.columns)
-                rows = select(fragments.offsets, texts)[0]
+        scores = _spread(routed.scores, self.firsts)
+        if len(fragments) != 1:
+            self._fill_batch(scores, routed, fragments)
+            return scores, None
+        leaders, after = set(routed.leader.tolist()), []
+        for place, (family, (inner, unread)) in enumerate(
+            zip(self.families, readings, strict=True)
+        ):
+            text = f"{unread} {fragments.source[0]}"
+            if place in leaders or len(unread) > _MOST_UNREAD:
+                logs, inner = family.member.logs([text], inner, family.columns)
+                rows, text = np.arange(len(scores)), ""
                 self.fill(scores, routed, place, rows, logs[len(logs) - len(rows) :])
-                reading = _Reading(inner)
-            after.append(reading)
+            after.append(_Reading(inner, text))
         return scores, (sums, after)
+
+    def _fill_batch(self, scores: Array, routed: Routed, fragments: Fragments) -> None:
+        """Each member reads a text only as far as its family leads, which is often one word."""
+        needed = np.zeros((len(self.families) + 1, len(fragments)), np.int64)
+        needed[routed.leader, owners(fragments.offsets)] = positions(fragments.offsets)
+        lengths = np.diff(fragments.offsets)
+        for place, family in enumerate(self.families):
+            if not len(texts := np.flatnonzero(needed[place])):
+                continue
+            words = needed[place, texts]
+            source = [fragments.source[text] for text in texts.tolist()]
+            for at in np.flatnonzero(words < lengths[texts]).tolist():
+                source[at] = " ".join(source[at].split(None, words[at])[:-1])
+            rows = fragments.offsets[texts].repeat(words) + positions(offsets_of(words)) - 1
+            self.fill(
+                scores, routed, place, rows, family.member.logs(source, None, family.columns)[0]
+            )
 
     def fill(self, scores: Array, routed: Routed, family: int, rows: Array, logs: Array) -> None:
         """Write a member's log-probabilities into those of some rows where its family leads."""

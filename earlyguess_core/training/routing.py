@@ -16,8 +16,9 @@ from ..fragmenter.cleaning import Cleaner
 from ..fragmenter.fragments import Fragments, fragment
 
 _EARLY_WORDS = 5
-# The bias is as high as still refuses this share of each other language's texts that early.
-_OTHERS_REFUSED = 0.9
+# People mostly type what it can answer. So each other class gets as large a handicap as still lets
+# this share of its texts be refused that early, within the bounds.
+_OTHERS_REFUSED, _LEAST_HANDICAP, _MOST_HANDICAP = 0.9, 1.0, 3.5
 
 
 class Kind(NamedTuple):
@@ -41,13 +42,21 @@ def fit_router(kinds: Sequence[Kind], cleaner: Cleaner, seed: int) -> Router:
     language_of = np.array([languages.index(kind.language) for kind in kinds], np.uint8)
     samples = [fragment(kind.held_out, cleaner) for kind in kinds if kind.language.is_family]
     letters = letters_of_scripts(fragments, samples)
-    router = Router(languages, language_of, letters, *Stepped.of(table), bias=0.0)
+    router = Router(languages, language_of, letters, *Stepped.of(table), np.zeros(len(kinds), "f"))
 
     held_out = fragment(list(chain(*(kind.held_out for kind in kinds))), cleaner)
-    gold = language_of.astype(np.int64).repeat([len(kind.held_out) for kind in kinds])
-    row_gold = gold[owners(held_out.offsets)]
-    router = replace(router, step=router.step / _temperature(router, held_out, row_gold))
-    return replace(router, bias=_bias(router, held_out, row_gold))
+    kind_of_row = np.repeat(range(len(kinds)), [len(kind.held_out) for kind in kinds])[
+        owners(held_out.offsets)
+    ]
+    temperature = _temperature(router, held_out, language_of[kind_of_row])
+    router = replace(router, step=router.step / temperature)
+    scope, at_the_word = router.score(held_out)[0], positions(held_out.offsets) == _EARLY_WORDS
+    handicaps = np.zeros(len(kinds), np.float32)
+    for place, kind in enumerate(kinds):
+        if not kind.language.is_family:
+            lead = -np.quantile(scope[at_the_word & (kind_of_row == place)], _OTHERS_REFUSED)
+            handicaps[place] = np.clip(lead, _LEAST_HANDICAP, _MOST_HANDICAP)
+    return replace(router, handicaps=handicaps)
 
 
 def _temperature(router: Router, held_out: Fragments, row_gold: Array) -> float:
@@ -57,10 +66,3 @@ def _temperature(router: Router, held_out: Fragments, row_gold: Array) -> float:
     return Calibrator.fit(
         scores, np.ones(len(scores), int), row_gold[early], by_length=False
     ).temperature
-
-
-def _bias(router: Router, held_out: Fragments, row_gold: Array) -> float:
-    scope, at_the_word = router.score(held_out)[0], positions(held_out.offsets) == _EARLY_WORDS
-    others = range(len(router.families), len(router.languages))
-    tops = [np.quantile(scope[at_the_word & (row_gold == own)], _OTHERS_REFUSED) for own in others]
-    return max(-float(max(tops)), 0.0)
