@@ -278,6 +278,24 @@ def test_a_longer_table_takes_no_more_memory(run, tmp_path):
     assert peak(60_000) < 1.2 * peak(25_000)
 
 
+def test_more_columns_reach_every_kind_of_output(run, toy, tmp_path):
+    toy.save("toy")
+    texts = [*made_up(5)[0], ""]
+    (tmp_path / "in.txt").write_text("\n".join(texts) + "\n")
+    write_csv(tmp_path / "in.csv", texts, "abcdef")
+    wanted = toy.guess(texts, coverage=0.9, probabilities=True)
+    sets, asked = (
+        list(map(list, wanted.candidates)),
+        ("-m", "toy", "--coverage", 0.9, "--probabilities"),
+    )
+    lines = [json.loads(line) for line in run("guess", "in.txt", "--json", *asked)[1].splitlines()]
+    assert [line["candidates"] for line in lines] == sets and list(lines[0]) == list(wanted)
+    assert lines[0]["p_north"] == pytest.approx(wanted.p_north[0], abs=1e-4)
+    rows = csv.DictReader(run("guess", "in.csv", *asked)[1].splitlines())
+    assert [json.loads(row["guess_candidates"]) for row in rows] == sets
+    assert json.dumps(sets[0]) in run("guess", "in.txt", *asked)[1]
+
+
 def test_nearly_all_und_is_remarked_on(run, tmp_path):
     (tmp_path / "a.txt").write_text("صباح الخير\n" * 5)
     (tmp_path / "b.txt").write_text(BERNESE + "\n" * 20)

@@ -48,7 +48,10 @@ def _rule(command: Parser) -> None:
 def _guess_keywords(command: Parser) -> None:
     """Each is passed to ``Guesser.guess`` by its name, and the columns that it adds are written."""
     _rule(command)
-    command.set_defaults(keywords=("rule", "min_words"))
+    about = "add candidates: the fewest labels that hold the right one this often, such as 0.9"
+    command.add_argument("--coverage", type=float, metavar="SHARE", help=about)
+    command.add_argument("--probabilities", action="store_true", help="add each label's, as p_BE")
+    command.set_defaults(keywords=("rule", "min_words", "coverage", "probabilities"))
 
 
 def _json(command: Parser) -> None:

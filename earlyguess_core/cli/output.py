@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import EarlyGuessError
+from ..guesser.stream import Guess
 from ..guesser.tabular import Answering, Answers, beside, joined
 from ..storage.files import atomic_writer, scratch_beside
 from ..tables import Table
@@ -58,7 +59,8 @@ class Output:
     def lines(self, found: Iterable[tuple[list[str], Answers]]) -> None:
         is_first, self._has_header = not self._has_header, True
         if is_first and self.style is None and self._file.isatty():
-            self._write(f"{'label':<{self._width}}  sure  words read  text\n")
+            rest = printable("  ".join([*self._names[len(Guess._fields) :], "text"]))
+            self._write(f"{'label':<{self._width}}  sure  words read  {rest}\n")
         elif is_first and self.style not in (None, Style.JSON):
             self._rows([("text", *self._names)], self.style)
         for lines, answers in found:
