@@ -266,7 +266,7 @@ def test_a_workbook_comes_back_as_it_came(run, tmp_path):
 
 def test_a_longer_table_takes_no_more_memory(run, tmp_path):
     def peak(rows):
-        (tmp_path / "in.csv").write_text("id,text\n" + "1,hoi\n" * rows)
+        (tmp_path / "in.csv").write_text("id,text\n" + f"{'1' * 1000},hoi\n" * rows)
         tracemalloc.start()
         run("guess", "in.csv", "-m", "gdi", "-o", f"{rows}.csv", "--workers", 1)
         found = tracemalloc.get_traced_memory()[1]
@@ -274,8 +274,8 @@ def test_a_longer_table_takes_no_more_memory(run, tmp_path):
         assert len((tmp_path / f"{rows}.csv").read_bytes().splitlines()) == rows + 1
         return found
 
-    peak(1)  # loads what the first guess needs
-    assert peak(60_000) < 1.2 * peak(25_000)
+    peak(9000)  # loads the compiled kernels
+    assert peak(40_000) - peak(10_000) < 10_000_000  # the extra rows hold 30 MB
 
 
 def test_more_columns_reach_every_kind_of_output(run, toy, tmp_path):

@@ -122,7 +122,7 @@ def test_dask_guesses_and_evaluates_with_no_shared_files(cluster, toy, tmp_path)
     write_csv(tmp_path / "in.txt", texts, labels)
     # Relative paths, which mean nothing in the workers' own folder.
     alone, spread = (
-        earlyguess("guess", "in.txt", "-m", "toy", "--json", *how, cwd=tmp_path).stdout
+        earlyguess("guess", "in.txt", "--lines", "-m", "toy", "--json", *how, cwd=tmp_path).stdout
         for how in (["--workers", 1], ["--scheduler", cluster.scheduler_address])
     )
     assert alone == spread and alone.count(b"\n") == 25_001
