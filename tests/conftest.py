@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import earlyguess_core as eg
 from benchmarks.serving import chromium, serving, settled
 from earlyguess_core.papers import corpora
-from helpers import ENVIRONMENT, made_up
+from helpers import ENVIRONMENT, any_of, made_up
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=120, database=None)
 settings.load_profile("quick")
@@ -47,6 +47,11 @@ def shipped():
 @pytest.fixture(scope="session")
 def toy():
     return eg.train(*made_up(900))
+
+
+@pytest.fixture(scope="session")
+def toy_any(toy):
+    return any_of(toy)
 
 
 @pytest.fixture(scope="session")

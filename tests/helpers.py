@@ -8,11 +8,15 @@ from random import Random
 
 import numpy as np
 
+import earlyguess_core as eg
 from earlyguess_core.base.arrays import offsets_of
+from earlyguess_core.calibrator.router import Language
 from earlyguess_core.calibrator.temperature import Calibrator
 from earlyguess_core.rules.stopper import Stopper
 from earlyguess_core.rules.trace import Trace
 from earlyguess_core.runs.run import Run
+from earlyguess_core.scorer.families import Family, FamilyScorer
+from earlyguess_core.training.routing import Kind, fit_router
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "earlyguess_core"]
@@ -92,3 +96,34 @@ def earlyguess(*arguments, stdin=b"", **options):
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option).first.click()
+
+
+def in_letters(texts, letters):
+    """Made-up text as another made-up language: the same words, with other consonants."""
+    return [text.translate(str.maketrans("klmnprst", letters)) for text in texts]
+
+
+SECOND, FOREIGN = "bcdfghjv", "wxyzqvhc"
+
+
+def any_of(toy):
+    """A guesser over two families, "one" and "two", that refuses a third language."""
+    texts, labels = made_up(900)
+    second = eg.train(in_letters(texts, SECOND), labels, none_of_these=False)
+    languages = [Language("one", "One", True), Language("two", "Two", True)]
+    languages.append(Language("und", "another language", False))
+    kinds = [
+        Kind(language, [own[100:]], own[:100], share=1)
+        for language, own in zip(
+            languages, (texts, in_letters(texts, SECOND), in_letters(texts, FOREIGN)), strict=True
+        )
+    ]
+    router = fit_router(kinds, toy.cleaner, seed=0)
+    members = {"one": toy, "two": second}
+    scorer = FamilyScorer(
+        router, tuple(Family(name, g.labels, g.labels, g.as_member) for name, g in members.items())
+    )
+    stopper = Stopper.unfitted(len(scorer.labels))
+    return eg.Guesser(
+        scorer.labels, toy.cleaner, scorer, router, Calibrator(), stopper, toy.thresholds
+    )

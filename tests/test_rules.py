@@ -38,6 +38,7 @@ def decide(rule, *texts, min_words=1, published=False):
         ("fixed:3", 1, ("B", True, 3, 3)),
         ("fixed:9", 1, ("A", False, 6, 6)),
         ("confidence:0.75", 1, ("B", True, 3, 3)),
+        ("confidence:0.85&confidence:0.5", 1, ("B", True, 5, 5)),
         ("confidence:0.75", 4, ("B", True, 5, 5)),
     ],
 )

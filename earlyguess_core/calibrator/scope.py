@@ -20,14 +20,14 @@ from ..storage.parts import Parts
 NOTHING = -1000.0  # the score until a letter that the model knows has come
 LOUDEST = 8.0  # no single word decides
 _FOREIGN_SCRIPT = -6.0
-# A title or a quotation is one piece of evidence, however many words it has. So after a vote this
-# far against, more votes against count less, until one is this far in favour. These were chosen on
-# held-out Swiss chat, and on German with English phrases put in.
-_STARTS_A_RUN, _ENDS_A_RUN = -2.0, 1.0
-WEIGHT_IN_A_RUN = 0.3
+# A title or a quotation is one piece of evidence, however many words it has. So in a run of votes
+# against, all but the first are mostly forgiven, as far as clear votes in favour vouch for the
+# text. The values were chosen on held-out Swiss chat, and on German with English phrases put in.
+_CLEARLY_AGAINST, _CLEARLY_FOR = -2.0, 1.0
+_FORGIVEN, _VOUCHES_FOR = 0.9, 6.0
 
-_VOTES, _WORDS, _KNOWN_WORDS, _IN_A_RUN = range(4)  # what a stream carries
-SUMS = _IN_A_RUN + 1
+_VOTES, _WORDS, _KNOWN_WORDS, _IN_A_RUN, _RUNS, _VOUCHED = range(6)  # what a stream carries
+SUMS = _VOUCHED + 1
 
 
 class Voting(NamedTuple):
@@ -37,7 +37,7 @@ class Voting(NamedTuple):
     steps: Array
     step: float
     bias: float
-    weight_in_a_run: float
+    forgives: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +46,11 @@ class Scope:
     steps: Array  # a weight for each hash bucket, in one byte
     step: float
     bias: float
-    weight_in_a_run: float = WEIGHT_IN_A_RUN
+    forgives: bool = True  # one of format 1 does not
 
     @cached_property
     def voting(self) -> Voting:
-        return Voting(
-            by_code_point(self.letters), self.steps, self.step, self.bias, self.weight_in_a_run
-        )
+        return Voting(by_code_point(self.letters), self.steps, self.step, self.bias, self.forgives)
 
     def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
         """A score for each row, and the state after the last text, as for a scorer."""
@@ -60,16 +58,15 @@ class Scope:
         return score_scope(fragments.spelled, fragments.keys, self.voting, sums), sums
 
     def pack(self) -> Parts:
-        settings = {"step": self.step, "bias": self.bias, "weight_in_a_run": self.weight_in_a_run}
+        settings = {"step": self.step, "bias": self.bias, "forgives": self.forgives}
         return Parts(settings, {"letters": self.letters, "steps": self.steps})
 
     @classmethod
     def unpack(cls, parts: Parts) -> "Scope":
         if not len(steps := parts.array("steps", np.int8, None)):
             raise ValueError("its scope model is empty")
-        is_format_1 = "weight_in_a_run" not in parts.settings
-        weight = 1.0 if is_format_1 else parts.number("weight_in_a_run", 0, 1)
-        return cls(read_letters(parts), steps, parts.number("step"), parts.number("bias"), weight)
+        forgives = "forgives" in parts.settings and parts.value("forgives", bool)
+        return cls(read_letters(parts), steps, parts.number("step"), parts.number("bias"), forgives)
 
 
 def read_letters(parts: Parts) -> Array:
@@ -103,7 +100,7 @@ def has_known_letter(spelled: Words, is_known: Array) -> Array:
 def score_scope(spelled: Words, ngrams: Keys, voting: Voting, sums: Array) -> Array:
     offsets, word_ids, has_letter = spelled.offsets, spelled.word_ids, spelled.has_letter
     keys, key_offsets = ngrams
-    is_known, steps, step, bias, weight_in_a_run = voting
+    is_known, steps, step, bias, forgives = voting
     has_known = has_known_letter(spelled, is_known)
     votes = np.zeros(len(has_known), np.float32)
     for word in range(len(votes)):
@@ -119,13 +116,19 @@ def score_scope(spelled: Words, ngrams: Keys, voting: Voting, sums: Array) -> Ar
         for row in range(offsets[text], offsets[text + 1]):
             word = word_ids[row]
             if word >= 0 and has_letter[word]:
-                vote = votes[word]
-                sums[_VOTES] += vote * weight_in_a_run if sums[_IN_A_RUN] and vote < 0 else vote
-                if not _STARTS_A_RUN <= vote <= _ENDS_A_RUN:
-                    sums[_IN_A_RUN] = vote < 0
-                sums[_WORDS] += 1
+                _count(votes[word], sums)
                 sums[_KNOWN_WORDS] += has_known[word]
-            scores[row] = (
-                sums[_VOTES] / np.sqrt(sums[_WORDS]) + bias if sums[_KNOWN_WORDS] else NOTHING
-            )
+            forgiven = min(_FORGIVEN * sums[_RUNS], sums[_VOUCHED]) if forgives else 0.0
+            mean = (sums[_VOTES] + forgiven) / np.sqrt(sums[_WORDS])
+            scores[row] = mean + bias if sums[_KNOWN_WORDS] else NOTHING
     return scores
+
+
+@kernel
+def _count(vote: float, sums: Array) -> None:
+    sums[_VOTES] += vote
+    sums[_WORDS] += 1
+    sums[_RUNS] -= min(vote, 0) * sums[_IN_A_RUN]
+    sums[_VOUCHED] += max(vote - _CLEARLY_FOR, 0) * _VOUCHES_FOR
+    if not _CLEARLY_AGAINST <= vote <= _CLEARLY_FOR:
+        sums[_IN_A_RUN] = vote < 0

@@ -21,7 +21,7 @@ from .scope import NOTHING, Scope
 # Word lists are easily told from real text. Real neighbours take more text to learn.
 _OWN_WORDS, _WORDS_WITH_OTHERS = 150_000, 500_000
 # The bias lets this share of held-out texts be refused, within bounds that stray rows cannot move.
-_REFUSED, _LEAST_BIAS, _MOST_BIAS = 0.0005, 1.0, 2.5
+_REFUSED, _LEAST_BIAS, _MOST_BIAS = 0.0005, 1.0, 3.5
 # Within those bounds, it is also low enough to refuse this share of ``others`` this early.
 _OTHERS_REFUSED, _EARLY_WORDS, _OTHERS_TO_HOLD_OUT = 0.95, 5, 200
 
@@ -55,7 +55,8 @@ def fit_scope(examples: Examples, cleaner: Cleaner, others: list[str], kin: list
         return Scope(letters, *_weights(groups, cleaner, seed), bias=0.0)
 
     # Standard German shares most of its words with Swiss German: only ``others`` can disown it.
-    disowned, standard = [], []
+    disowned: list[str] = []
+    standard: list[str] = []
     if others and alike:
         judge = fitted(_Group(own, True, 1), _Group(others, False, 1))
         scores = {name: _final_scores(judge, fragment(lists[name], cleaner)) for name in alike}
@@ -98,7 +99,7 @@ def _bias(scope: Scope, own: Fragments, others: Fragments) -> float:
     scores = scores[scores > NOTHING]
     lowest = np.quantile(scores, _REFUSED) if len(scores) else -np.inf
     # A small sample shows little of the variety that its language has.
-    doubt = min(150 / max(len(scores), 1), 1.5)
+    doubt = min(300 / max(len(scores), 1), 3)
     bias = np.clip(1 - lowest, _LEAST_BIAS, _MOST_BIAS) + doubt
     early = _final_scores(scope, others.keeping(positions(others.offsets) <= _EARLY_WORDS))
     if len(early := early[early > NOTHING]):

@@ -94,7 +94,7 @@ def train_module(
         raise EarlyGuessError("epochs and batch_size must be at least 1.")
     module.to(device()).train()
     optimiser = torch.optim.Adam(module.parameters(), settings.learning_rate, fused=True)
-    path = _checkpoint_path(settings, examples)
+    path = _checkpoint_path(settings, examples, list(module.state_dict()))
     done = _restore(path, module, optimiser) if path and path.exists() else 0
     step, saved_at = 0, time.monotonic()
     for epoch in range(settings.epochs):
@@ -129,11 +129,12 @@ def recorded(settings: Any) -> dict[str, Any]:
     return {name: value for name, value in vars(settings).items() if name != "checkpoint"}
 
 
-def _checkpoint_path(settings: Any, examples: Examples) -> Path | None:
+def _checkpoint_path(settings: Any, examples: Examples, weights: list[str]) -> Path | None:
     """Named after the job, so that no job resumes from another's."""
     if not settings.checkpoint:
         return None
-    job = recorded(settings), examples.seed, examples.profile, digest(examples.fragments.source)
+    texts = digest(examples.fragments.source)
+    job = recorded(settings), examples.seed, examples.profile, texts, weights
     name = hashlib.sha256(json.dumps(job).encode() + examples.gold.tobytes()).hexdigest()[:16]
     return Path(settings.checkpoint).expanduser() / f"checkpoint-{name}.safetensors"
 

@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -24,6 +25,7 @@ from .. import Fitted, fit_and_score_dev, read_settings
 from ..prefixes import score_prefixes
 from ..presets import TRANSFORMER_PRESETS
 from . import modules
+from .embeddings import only_used_embeddings
 from .shrinking import distilling, prune_vocabulary
 
 # Below this width bfloat16 gains little, and float32 keeps a stream equal to a batch.
@@ -68,9 +70,12 @@ class TransformerScorer:
             lesson = modules.lessons(part, max_texts=options.max_texts, prefixes=options.prefixes)
             if options.distil:
                 lesson = distilling(lesson, part)
-            modules.train_module(
-                scorer.model, scorer._logits, lesson, part, options, report, decay=True
-            )
+            texts = [" ".join(words) for words in part.fragments.words()]
+            tokens = (each.ids for each in scorer.tokenizer.encode_batch_fast(texts))
+            with only_used_embeddings(scorer.model, chain.from_iterable(tokens)):
+                modules.train_module(
+                    scorer.model, scorer._logits, lesson, part, options, report, decay=True
+                )
             # Rounded now, so that the calibration is of the model that is saved.
             return cls.unpack(scorer.pack(), part.label_count) if options.small else scorer
 
