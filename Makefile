@@ -26,7 +26,7 @@ models: $(VENV)/.run
 
 bench: $(VENV)/.test $(VENV)/.browser
 	$(BIN)/pip install -q -e ".[bench]"
-	for name in accuracy speed training papers pages crowd files; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in accuracy speed first_answer training papers pages crowd files; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 $(VENV)/.run: pyproject.toml requirements.txt
 	$(PYTHON) -m venv $(VENV)

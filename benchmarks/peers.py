@@ -56,7 +56,7 @@ def train_fasttext(texts: Sequence[str], labels: Sequence[str]) -> Any:
     import fasttext
 
     script = """import fasttext, sys
-options = dict(minn=2, maxn=5, epoch=10, lr=0.5, thread=1, verbose=0)
+options = dict(dim=32, minn=2, maxn=5, epoch=10, lr=0.5, thread=1, verbose=0)
 fasttext.train_supervised(sys.argv[1], **options).save_model(sys.argv[2])"""
     with tempfile.TemporaryDirectory() as folder:
         lines, model = Path(folder, "train.txt"), Path(folder, "model.bin")
