@@ -3,11 +3,12 @@
 import streamlit as st
 
 from earlyguess_ui import catalogue
-from earlyguess_ui.layout import note, page, plain
+from earlyguess_ui.layout import note, page, plain, say_if_missing
 from earlyguess_ui.live import live_box, record, rule_controls
 
 with page("Live", "Which dialect is this? A few words will do."):
     families = catalogue.guesser_keys()
+    say_if_missing("family", (plain(catalogue.title(key)) for key in families))
     if (wanted := st.session_state.pop("wanted_family", None)) in families:
         st.session_state["family"] = wanted
     family = st.pills(

@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 
@@ -18,7 +19,9 @@ from earlyguess_core.runs.run import Run
 from earlyguess_core.runs.shipped import load_run, run_path, shipped_runs
 from earlyguess_core.storage.bundled import GUESSERS_VARIABLE, bundled
 
-OWN = "own"
+from .sessions import visitor
+from .visitors import Own
+
 # The live page's order; where two could read a text, the first is offered.
 FAMILIES = ("gdi", "en", "aoc", "adi", "ili", "dsl")
 _Result = TypeVar("_Result")
@@ -42,18 +45,11 @@ class Results:
         return found
 
 
-@dataclass(eq=False)
-class Own:
-    """A visitor's guesser. It lives in their session and nowhere else."""
-
-    guesser: Guesser
-    results: Results | None = None
-    texts: list[str] | None = None  # of the held-out run
+_held_out: WeakKeyDictionary[Guesser, Results] = WeakKeyDictionary()
 
 
-def own() -> Own | None:
-    found: Own | None = st.session_state.get("own_guesser")
-    return found
+def own(key: str) -> Own | None:
+    return visitor().shelf.get(key)
 
 
 def _hosted() -> dict[str, Path]:
@@ -65,22 +61,48 @@ def title(key: str) -> str:
     """Plain text, which may be a user's."""
     if key in CORPORA:
         return CORPORA[key].title
-    return "Your guesser" if key == OWN else _hosted()[key].stem
+    if path := _hosted().get(key):
+        return path.stem
+    return mine.name if (mine := own(key)) else key
+
+
+def public_titles() -> set[str]:
+    return set(map(title, [*_hosted(), *FAMILIES]))
 
 
 def guesser_keys() -> list[str]:
-    return [OWN] * bool(own()) + [*_hosted(), *FAMILIES]
+    return [*visitor().shelf, *_hosted(), *FAMILIES]
 
 
 def guesser(key: str) -> Guesser:
-    if key == OWN and (mine := own()):
+    if mine := own(key):
         return mine.guesser
-    return _load(str(_hosted().get(key, key)))
+    return _load(_hosted().get(key, key)).guesser
 
 
-@st.cache_resource(show_spinner="Loading the guesser…")
-def _load(source: str) -> Guesser:
-    loaded = load(source)
+class _Loaded(NamedTuple):
+    guesser: Guesser
+    source: Path | str  # a host's path, or a shipped name
+    stamp: object
+
+
+def _stamp(source: Path | str) -> object:
+    """Changes when a host's guesser is written again."""
+    if not isinstance(source, Path):
+        return None
+    try:
+        files = (path.stat() for path in (source, *source.glob("*")))
+        return {(file.st_ino, file.st_mtime_ns, file.st_size) for file in files}
+    except OSError:
+        return None
+
+
+@st.cache_resource(
+    show_spinner="Loading the guesser…", validate=lambda held: held.stamp == _stamp(held.source)
+)
+def _load(source: Path | str) -> _Loaded:
+    stamp = _stamp(source)  # first, so that a write during the load shows next time
+    loaded = _Loaded(load(source), source, stamp)
     _settle()
     return loaded
 
@@ -95,9 +117,8 @@ def _settle() -> None:
 
 def corpus_keys() -> list[str]:
     """Whatever has a run. A shipped corpus stays listed, to say how to rebuild a missing one."""
-    mine = own()
-    hosted = [key for key in _hosted() if guesser(key).held_out]
-    return [OWN] * bool(mine and mine.results) + [*hosted, *CORPORA]
+    theirs = [key for key in (*visitor().shelf, *_hosted()) if guesser(key).held_out]
+    return [*theirs, *CORPORA]
 
 
 def run_names(corpus: str) -> list[str]:
@@ -108,14 +129,11 @@ def run_names(corpus: str) -> list[str]:
 
 def results(corpus: str, name: str, split: str = "test") -> Results:
     """A user's guesser has one held-out run, which serves as both splits."""
-    if corpus == OWN:
-        if not (mine := own()) or not mine.results:
-            raise EarlyGuessError("Your guesser is gone. Train it again under Your data.")
-        return mine.results
     if corpus not in CORPORA:
-        if not (run := guesser(corpus).held_out):
+        theirs = guesser(corpus)
+        if not (run := theirs.held_out):
             raise EarlyGuessError("This guesser was saved without its held-out run.")
-        return Results(lambda: run)
+        return _held_out.setdefault(theirs, Results(lambda: run))
     path, source = run_path(corpus, name, split), (corpus, name, split)
     # With the file's time in the key, a rebuilt or damaged run shows without a restart.
     return _results(source, path.stat().st_mtime_ns if path.exists() else 0)

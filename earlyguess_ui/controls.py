@@ -13,7 +13,7 @@ from earlyguess_core.tables.writing import as_file
 
 from . import catalogue
 from .catalogue import Results
-from .layout import note
+from .layout import note, say_if_missing
 from .look import scorer_title
 
 IN_URL: dict[str, Any] = {"bind": "query-params"}
@@ -39,6 +39,7 @@ def corpus_title(key: str) -> str:
 
 def pick_corpus(keys: Sequence[str] | None = None) -> str:
     options = keys or catalogue.corpus_keys()
+    say_if_missing("corpus", map(corpus_title, catalogue.corpus_keys()))
     return st.selectbox(
         "Corpus", options, format_func=corpus_title, key="corpus", width=290, **IN_URL
     )

@@ -12,9 +12,9 @@ import warnings
 from base64 import b64decode, b64encode
 from typing import Any
 
+from earlyguess_core.base.kernels import watch_compiling
 from earlyguess_core.errors import EarlyGuessError, EarlyGuessWarning
-from earlyguess_core.guesser.loading import load
-from earlyguess_core.storage import container
+from earlyguess_core.guesser.guesser import load
 from earlyguess_core.training.train import train_with_run
 
 
@@ -23,30 +23,31 @@ def _tell(**message: Any) -> None:
 
 
 def _progress(message: str, done: float) -> None:
-    _tell(progress=[message, done])
+    _tell(progress=[message, float(done)])
 
 
 def _work(job: dict[str, Any]) -> dict[str, Any]:
-    result: dict[str, Any] = {}
-    if job["action"] == "train":
-        guesser, run, result["texts"] = train_with_run(**job["arguments"], progress=_progress)
-        result["run"] = b64encode(container.zipped("run", run.pack())).decode()
-    else:
-        guesser = load(io.BytesIO(b64decode(job.pop("guesser"))))
-        if job["action"] == "adapt":
-            guesser = guesser.adapt(**job["arguments"], progress=_progress)
+    texts = None
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        if job["action"] == "train":
+            guesser, _, texts = train_with_run(**job["arguments"], progress=_progress)
         else:
-            guesser = guesser.calibrate(**job["arguments"])
-    return result | {"guesser": b64encode(guesser.to_bytes()).decode()}
+            source = load(io.BytesIO(b64decode(job.pop("guesser"))))
+            change = {"adapt": source.adapt, "calibrate": source.calibrate}[job["action"]]
+            guesser = change(**job["arguments"], progress=_progress)
+    notes = [str(each.message) for each in caught if each.category is EarlyGuessWarning]
+    if job["action"] == "adapt" and guesser is source:
+        raise EarlyGuessError(" ".join(notes))
+    return {"guesser": b64encode(guesser.to_bytes()).decode(), "texts": texts, "notes": notes}
 
 
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
-    warnings.simplefilter("error", EarlyGuessWarning)
     try:
-        _tell(result=_work(json.load(sys.stdin.buffer)))
-    except (EarlyGuessError, EarlyGuessWarning) as error:
+        with watch_compiling(lambda compiling: _tell(compiling=compiling)):
+            _tell(result=_work(json.load(sys.stdin.buffer)))
+    except EarlyGuessError as error:
         _tell(error=str(error))
 
 

@@ -1,95 +1,113 @@
-"""Runs a visitor's heavy job in a child process, within the host's limits."""
+"""A visitor's heavy job: a child process that waits its turn, and goes on across pages."""
 
-import gc
-import io
 import json
 import os
 import subprocess
 import sys
 import threading
-from base64 import b64decode, b64encode
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from weakref import WeakSet
 
-from earlyguess_core.base.progress import Progress
 from earlyguess_core.errors import EarlyGuessError
-from earlyguess_core.guesser.guesser import Guesser
-from earlyguess_core.guesser.loading import load
-from earlyguess_core.runs.run import read_run
 
-from .catalogue import Own, Results
-from .limits import limits
+from .limits import duration, limits
 
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_WORKER = [sys.executable, "-m", "earlyguess_ui.job_worker"]
 _PLACES = threading.BoundedSemaphore(limits().jobs_at_once)
-_HELD: WeakSet[Own] = WeakSet()  # a visitor's guesser leaves this when their session ends
+_WATCH_SECONDS = 0.1
+_COMPILING = "Compiling its loops. Only the first job after a restart waits for this."
 
 
-def check_room(mine: Own | None) -> None:
-    def is_full() -> bool:
-        return len(_HELD) - (mine in _HELD) >= limits().guessers_held
+class Job:
+    """``request`` is for ``job_worker``. ``finish`` gets its result, in the job's own thread."""
 
-    if is_full():
-        gc.collect()  # the sessions of those who have left
-    if is_full():
-        raise EarlyGuessError(
-            "This server holds as many visitors' guessers as it has room for. Try again in a few "
-            "minutes, or run `earlyguess app` on your own machine."
-        )
+    def __init__(
+        self, title: str, request: dict[str, Any], finish: Callable[[dict[str, Any]], None]
+    ) -> None:
+        self.title = title
+        self.done = 0.0
+        self.error: str | None = None
+        self._step = "Waiting for another visitor's job to end"
+        self._compiling = False
+        self._cancelled = threading.Event()
+        self._request = json.dumps(request, ensure_ascii=False).encode("utf-8", "replace")
+        self._thread = threading.Thread(target=self._run, args=(finish,), daemon=True)
+        self._thread.start()
 
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive() and not self._cancelled.is_set()
 
-def hold(mine: Own) -> Own:
-    _HELD.add(mine)
-    return mine
+    @property
+    def step(self) -> str:
+        return _COMPILING if self._compiling else self._step
 
+    def cancel(self) -> None:
+        self._cancelled.set()
+        self._request = b""
 
-def run_job(
-    action: str, arguments: dict[str, Any], guesser: Guesser | None, progress: Progress
-) -> Own:
-    """Train, calibrate or adapt. If the page stops, as when its visitor leaves, so does the job."""
-    if not _PLACES.acquire(blocking=False):
-        raise EarlyGuessError("Another visitor's job is running. Try again in a minute.")
-    try:
-        packed = b64encode(guesser.to_bytes()).decode() if guesser else None
-        result = _in_child({"action": action, "arguments": arguments, "guesser": packed}, progress)
-    finally:
-        _PLACES.release()
-    mine = Own(load(io.BytesIO(b64decode(result["guesser"]))), texts=result.get("texts"))
-    if "run" in result:
-        run = read_run(io.BytesIO(b64decode(result["run"])))
-        mine.results = Results(lambda: run)
-    return hold(mine)
-
-
-def _in_child(job: dict[str, Any], progress: Progress) -> dict[str, Any]:
-    with subprocess.Popen(
-        [sys.executable, "-m", "earlyguess_ui.job_worker"],
-        cwd=Path(__file__).parent.parent,
-        env=os.environ | _ONE_THREAD,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,  # a traceback could hold the visitor's text
-    ) as child:
-        assert child.stdin and child.stdout
-        clock = threading.Timer(limits().job_seconds, child.kill)
-        clock.start()
+    def _run(self, finish: Callable[[dict[str, Any]], None]) -> None:
         try:
-            with suppress(BrokenPipeError), child.stdin:
-                child.stdin.write(json.dumps(job, ensure_ascii=False).encode("utf-8", "replace"))
-            for line in child.stdout:
-                message = json.loads(line) if line.endswith(b"\n") else {}
-                if "error" in message:
-                    raise EarlyGuessError(message["error"])
-                if "result" in message:
-                    return dict(message["result"])
-                if "progress" in message:
-                    progress(*message["progress"])
-        finally:
-            clock.cancel()
-            child.kill()
-    raise EarlyGuessError(
-        f"The job stopped: it ran out of memory, or past the limit of {limits().job_seconds} "
-        "seconds. Try a smaller file, or the command line."
-    )
+            with _PLACES:
+                if self._cancelled.is_set():
+                    return
+                self._step = "Starting"
+                result = self._in_child()
+            if not self._cancelled.is_set():
+                finish(result)
+        except EarlyGuessError as error:
+            self.error = str(error)
+        except Exception as error:  # its message could hold the visitor's text
+            self.error = f"The server could not finish it ({type(error).__name__})."
+
+    def _in_child(self) -> dict[str, Any]:
+        with subprocess.Popen(
+            _WORKER,
+            cwd=Path(__file__).parent.parent,
+            env=os.environ | _ONE_THREAD,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,  # a traceback could hold the visitor's text
+        ) as child:
+            assert child.stdin and child.stdout
+            late = threading.Event()
+            threading.Thread(target=self._watch, args=(child, late), daemon=True).start()
+            try:
+                with suppress(OSError), child.stdin:  # it may have been killed already
+                    child.stdin.write(self._request)
+                self._request = b""
+                for line in child.stdout:
+                    match json.loads(line) if line.endswith(b"\n") else None:
+                        case {"error": error}:
+                            raise EarlyGuessError(error)
+                        case {"result": result}:
+                            return dict(result)
+                        case {"progress": [step, done]}:
+                            self._step, self.done = step, done
+                        case {"compiling": compiling}:
+                            self._compiling = compiling
+            finally:
+                child.kill()
+        cause = (
+            f"It ran past the limit of {duration(limits().job_seconds)}"
+            if late.is_set()
+            else "Its process ended, most likely for want of memory"
+        )
+        raise EarlyGuessError(f"{cause}. Try a smaller file, or the command line.")
+
+    def _watch(self, child: subprocess.Popen[bytes], late: threading.Event) -> None:
+        """Kill the child once it is cancelled or out of time. Compiling is not its own time."""
+        spent, last = 0.0, time.monotonic()
+        while child.poll() is None and not self._cancelled.wait(_WATCH_SECONDS):
+            now = time.monotonic()
+            if not self._compiling:
+                spent += now - last
+            last = now
+            if spent > limits().job_seconds:
+                late.set()
+                break
+        child.kill()

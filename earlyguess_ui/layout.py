@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,7 +11,9 @@ import streamlit as st
 from earlyguess_core.base.progress import Progress
 from earlyguess_core.errors import EarlyGuessError
 
+from .job_bar import job_bar
 from .navigation import navigation
+from .sessions import identify
 
 _STYLE = f"<style>{Path(__file__).with_name('page.css').read_text('utf-8')}</style>"
 
@@ -23,6 +25,8 @@ def page(name: str, title: str) -> Iterator[None]:
     st.set_page_config(tab, "💬", layout="wide")
     st.html(_STYLE)
     navigation(name)
+    identify()
+    job_bar()
     st.title(title, anchor=False)
     with problems():
         yield
@@ -54,6 +58,25 @@ def lead(text: str) -> None:
 
 def note(text: str) -> None:
     st.html(f'<p class="eg-note">{html.escape(text)}</p>')
+
+
+def text_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """For sentences, which ``st.dataframe`` cuts short and ``st.table`` reads as Markdown."""
+
+    def row(tag: str, cells: Sequence[str]) -> str:
+        return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    body = "".join(row("td", cells) for cells in rows)
+    st.html(f'<table class="eg-table">{row("th", headings)}{body}</table>')
+
+
+def say_if_missing(parameter: str, known: Iterable[str]) -> None:
+    """Call it before the picker that reads this part of the URL, which would fall back unseen."""
+    if (wanted := st.query_params.get(parameter)) and wanted not in known:
+        st.info(
+            "This link names a guesser that is not here, so another is shown. One that a visitor "
+            "made is only in their own browser, for a while: share its downloaded zip instead."
+        )
 
 
 def progress_bar() -> Progress:

@@ -1,11 +1,14 @@
 """What one visitor may bring. docs/hosting.md explains the figures."""
 
+import os
 from typing import NamedTuple
 
 from earlyguess_core.scorer import SCORERS
 from earlyguess_core.storage.bundled import is_local
+from earlyguess_core.tables.questions import counted
 
 TYPED_CHARACTERS = 20_000
+KEEP_VARIABLE = "EARLYGUESS_KEEP_SECONDS"
 
 
 class AppLimits(NamedTuple):
@@ -17,7 +20,9 @@ class AppLimits(NamedTuple):
     ngram_cells: int  # n-grams times labels, in a guesser trained here
     jobs_at_once: int
     job_seconds: int
-    guessers_held: int  # for all visitors together
+    shelf: int  # guessers, for one visitor
+    held_bytes: int  # of files and guessers, for all visitors together
+    keep_seconds: int  # after a visitor's last tab closes
     scorers: tuple[str, ...]  # of an uploaded guesser
 
 
@@ -30,7 +35,9 @@ HOSTED = AppLimits(
     ngram_cells=1_200_000,
     jobs_at_once=1,
     job_seconds=300,
-    guessers_held=8,
+    shelf=4,
+    held_bytes=100_000_000,
+    keep_seconds=600,
     scorers=("ngram",),
 )
 LOCAL = AppLimits(
@@ -42,10 +49,24 @@ LOCAL = AppLimits(
     ngram_cells=8_000_000,
     jobs_at_once=2,
     job_seconds=7200,
-    guessers_held=50,
+    shelf=12,
+    held_bytes=16_000_000_000,
+    keep_seconds=24 * 3600,
     scorers=tuple(SCORERS),
 )
 
 
 def limits() -> AppLimits:
-    return LOCAL if is_local() else HOSTED
+    usual = LOCAL if is_local() else HOSTED
+    keep = os.environ.get(KEEP_VARIABLE)
+    return usual._replace(keep_seconds=int(keep)) if keep else usual
+
+
+def duration(seconds: int) -> str:
+    """
+    >>> duration(600), duration(3600), duration(90)
+    ('10 minutes', '1 hour', '90 seconds')
+    """
+    units = {"hour": 3600, "minute": 60, "second": 1}
+    unit = next(unit for unit, length in units.items() if seconds % length == 0)
+    return counted(seconds // units[unit], unit)

@@ -28,6 +28,8 @@ def live_box(family: str, rule: str, min_words: int, race: bool) -> None:
 @st.fragment
 def _answer(family: str, rule: str, min_words: int, race: bool) -> None:
     """Runs on every key, alone, so nothing else on the page is redrawn."""
+    if family not in catalogue.guesser_keys():  # forgotten in another tab
+        st.rerun(scope="app")
     typed, guesser = last_typed(), catalogue.guesser(family)
     too_long = len(typed.text) > TYPED_CHARACTERS
     read = typed._replace(text="") if too_long else typed
@@ -135,4 +137,5 @@ def record(guesser: Guesser) -> str:
     ]
     if None not in early:
         sentence += ", and {:.0%} by its default rule, after {:.1f} of {:.1f} words".format(*early)
-    return f"{sentence}. Picking one of its {labels} at random gives {1 / labels:.0%}."
+    sentence += f". Picking one of its {labels} at random gives {1 / labels:.0%}."
+    return f"{sentence} {guesser.held_out.caveat}" if guesser.held_out else sentence

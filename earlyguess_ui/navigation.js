@@ -1,4 +1,4 @@
-// Real links, followed without a reload: that would end the session, and lose the visitor's guesser.
+// Real links, followed without a reload: that would start the whole app again.
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const bar = parentElement.querySelector("nav");

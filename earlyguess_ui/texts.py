@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from earlyguess_core.base.arrays import sample_texts
-from earlyguess_core.base.inputs import digest
-from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.papers import corpora
 from earlyguess_core.papers.fetching import fetch
+from earlyguess_core.papers.run_texts import run_texts
 from earlyguess_core.runs.run import Run
 
 from . import catalogue
@@ -16,7 +14,7 @@ from .layout import note, progress_bar
 def texts_of(corpus: str, run: Run) -> list[str] | None:
     """None if they are not here; the visitor is then told why, or offered the download."""
     if corpus not in corpora.CORPORA:
-        if corpus == catalogue.OWN and (mine := catalogue.own()):
+        if (mine := catalogue.own(corpus)) and mine.texts:
             return mine.texts
         note("A saved run holds no text, so the words are shown by number.")
         return None
@@ -30,24 +28,12 @@ def texts_of(corpus: str, run: Run) -> list[str] | None:
             return None
         fetch(corpus, split="test", progress=progress_bar())
         st.rerun()
-    sample = run.provenance.get("sample", {})
     return _test_texts(
-        corpus, run.provenance.get("texts_sha256"), sample.get("words"), sample.get("seed")
+        corpus, run.provenance.get("texts_sha256"), run.provenance.get("sample"), run
     )
 
 
 @st.cache_resource(show_spinner=False, max_entries=2)
-def _test_texts(
-    corpus: str, expected: str | None, words: int | None, seed: int | None
-) -> list[str]:
-    texts = corpora.read(corpus, "test").texts
-    if digest(texts) != expected:
-        raise EarlyGuessError(
-            f"The test file of {corpus} is not the one that this run scored. Delete it and run "
-            f"`earlyguess data fetch {corpus}`."
-        )
-    if words is None or seed is None:
-        return texts
-    return [
-        texts[text] for text in sample_texts([len(each.split()) for each in texts], words, seed)
-    ]
+def _test_texts(corpus: str, digest: object, sample: object, _run: Run) -> list[str]:
+    """``digest`` and ``sample`` are the cache's key: runs that agree in them share their texts."""
+    return run_texts(corpus, _run)

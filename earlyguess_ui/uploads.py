@@ -1,94 +1,206 @@
-"""A visitor's files: read within the limits, previewed, and never written to disk."""
+"""A visitor's files: read within the limits, previewed, and kept with the choices made of them."""
 
-import io
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from earlyguess_core.errors import EarlyGuessError
-from earlyguess_core.guesser.guesser import Guesser
-from earlyguess_core.guesser.loading import load
-from earlyguess_core.tables import Limits, Table, read_table
+from earlyguess_core.tables import ENCODINGS, Limits, Question, Table, read_table
 
-from .layout import note
+from .layout import note, plain
 from .limits import limits
+from .sessions import visitor
+from .visitors import Upload, make_room
 
-_PREVIEW_ROWS = 5
-_ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "cp1256", "mac-roman", "utf-16-le")
-_DELIMITERS = {"work it out": None, "comma": ",", "semicolon": ";", "tab": "\t"}
-_HEADERS = {"work it out": None, "yes": True, "no": False}
+PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 200
+_BINARY_MEGABYTE = 2**20 / 10**6  # the browser counts in these
+_ROW_BYTES = 400  # a row's own lists, and its guess
+_ENCODINGS = ENCODINGS | {"utf-16-be": "UTF-16 with no mark", "utf-32": "UTF-32"}
+_DELIMITERS = {"Work it out": None, "Comma": ",", "Semicolon": ";", "Tab": "\t"}
+# How this page answers each of the reader's questions.
+_CONTROLS = {
+    "encoding": "Or choose its Encoding under Reading options",
+    "delimiter": "If the columns are not split rightly, choose the Delimiter under Reading options",
+    "sheet": "Choose one under Sheet",
+    "header_row": "Under Reading options, give the Header line or tick No header",
+    "group_column": "Choose another Speaker column, or None",
+    "skip_bad_labels": "Mend such rows, or tick Leave out rows with a bad label",
+}
+_LIKELY_SHOWN = 6
 
 
-def upload_table(label: str, key: str, *, plain_lines: bool = False) -> Table | None:
+def in_page_words(question: Question) -> EarlyGuessError:
+    words = f"{question.problem} {_CONTROLS[question.option]}"
+    if question.choices:
+        words += f"; likely: {', '.join(question.choices[:_LIKELY_SHOWN])}"
+    return EarlyGuessError(f"{words}.")
+
+
+def take_file(label: str, slot: str, receive: Callable[[bytes, str], None], **options: Any) -> None:
+    """An uploader that hands a file's bytes and name to ``receive``, and is then empty again."""
+    state, turn, refusal = st.session_state, f"{slot}-turn", f"{slot}-refusal"
+    key = f"{slot}-{state.get(turn, 0)}"
+
+    def hand_over() -> None:
+        if not isinstance(file := state[key], UploadedFile):  # it has been handed over
+            return
+        try:
+            receive(file.getvalue(), file.name)
+        except EarlyGuessError as error:
+            state[refusal] = str(error)
+        state[turn] = state.get(turn, 0) + 1
+        context: Any = get_script_run_ctx()  # else Streamlit holds a copy while the session lasts
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+
+    st.file_uploader(label, key=key, on_change=hand_over, **options)
+    if refused := state.pop(refusal, None):
+        st.error(plain(refused))
+
+
+def _keep(slot: str, data: bytes, name: str) -> None:
+    _check_size(len(data), "The file")
+    make_room(visitor(), len(data))
+    visitor().uploads[slot] = Upload(name, data, size=len(data))
+
+
+def remembered(
+    upload: Upload, widget: Callable[..., Any], label: str, default: Any = None, **options: Any
+) -> Any:
+    """A widget whose value is kept with the upload, under its label."""
+    choices, offered = upload.choices, options.get("options")
+    key = f"{upload.key}-{label}-{hash(repr((default, offered)))}"
+    value = choices.get(label, default)
+    if offered is None:
+        start = {"value": value}
+    else:
+        value = value if value in offered else default
+        start = {"index": None if value is None else offered.index(value)}
+
+    def keep() -> None:
+        choices[label] = st.session_state[key]
+
+    return widget(label, key=key, on_change=keep, **start, **options)
+
+
+def upload_table(
+    label: str, slot: str, *, plain_lines: bool = False
+) -> tuple[Upload, Table] | None:
     """An uploader and a preview. With ``plain_lines``, a .txt file is one text on each line."""
-    bounds = limits()
-    megabytes = bounds.text_bytes // 10**6
-    upload = st.file_uploader(label, key=key, max_upload_size=megabytes)
+    mine, megabytes = visitor(), limits().text_bytes // 10**6
+    take_file(label, slot, partial(_keep, slot), max_upload_size=megabytes)
     note(
-        f"CSV, TSV, xlsx, JSON Lines or fastText's format; up to {megabytes} MB and "
-        f"{bounds.rows:,} rows."
+        "CSV, TSV, xlsx, Parquet, JSON or fastText's format, also as .gz; up to "
+        f"{megabytes} MB and {limits().rows:,} rows."
     )
-    if upload is None:
+    if (upload := mine.uploads.get(slot)) is None:
         return None
-    with st.expander("Reading options"), st.container(horizontal=True):
-        options: dict[str, Any] = {
-            "encoding": st.selectbox("Encoding", _ENCODINGS, key=f"{key}-encoding"),
-            "delimiter": _DELIMITERS[
-                st.selectbox("Delimiter", _DELIMITERS, key=f"{key}-delimiter")
-            ],
-            "header": _HEADERS[st.selectbox("Header row", _HEADERS, key=f"{key}-header")],
-            "sheet": st.text_input("Sheet", key=f"{key}-sheet") or None,
-        }
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":material/description: **{plain(upload.name)}**", width="content")
+        if st.button("Remove this file", f"remove-{slot}", type="tertiary"):
+            mine.uploads.pop(slot, None)
+            st.rerun()
     try:
-        table = _read(upload.getvalue(), upload.name, options, plain_lines)
+        table = _table(upload, plain_lines)
     except EarlyGuessError as error:
-        hint = " On this page, that is under Reading options." * ("--" in str(error))
-        raise EarlyGuessError(f"{error}{hint}") from None
-    rows = [[cell[:200] for cell in row.cells] for row in table.rows[:_PREVIEW_ROWS]]
-    st.dataframe(pd.DataFrame(rows, columns=headings(table)), hide_index=True)
-    note(" ".join([f"{len(table.rows):,} rows.", *table.notes]))
+        asked = error.option if isinstance(error, Question) else None
+        if isinstance(error, Question) and asked == "sheet":
+            upload.sheets = error.choices
+        _reading_controls(upload, expanded=asked not in (None, "sheet"))
+        raise
+    _reading_controls(upload, expanded=False)
+    preview(headings(table.columns), [row.cells for row in table.rows[:PREVIEW_ROWS]])
+    return upload, table
+
+
+def preview(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    cells = [["" if cell is None else str(cell)[:PREVIEW_CHARACTERS] for cell in r] for r in rows]
+    st.dataframe(pd.DataFrame(cells, columns=columns), hide_index=True)
+
+
+def _reading_controls(upload: Upload, *, expanded: bool) -> None:
+    if len(upload.sheets) > 1:
+        read = upload.table.sheet if upload.table else None
+        remembered(upload, st.selectbox, "Sheet", read, options=upload.sheets, width=290)
+    # Left open once it is in use, or it would shut under the visitor's hand.
+    expanded = expanded or any(value is not None for value in _reading(upload).values())
+    with (
+        st.expander("Reading options", expanded),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        remembered(
+            upload,
+            st.selectbox,
+            "Encoding",
+            "utf-8",
+            options=list(_ENCODINGS),
+            format_func=lambda name: f"{name}: {_ENCODINGS[name]}",
+        )
+        remembered(upload, st.selectbox, "Delimiter", "Work it out", options=list(_DELIMITERS))
+        remembered(upload, st.number_input, "Header line", min_value=1, placeholder="Any")
+        remembered(upload, st.checkbox, "No header", False)
+
+
+def _reading(upload: Upload) -> dict[str, Any]:
+    chosen = upload.choices
+    return {
+        "encoding": chosen.get("Encoding"),
+        "delimiter": _DELIMITERS.get(chosen.get("Delimiter", "")),
+        "header_row": chosen.get("Header line"),
+        "header": False if chosen.get("No header") else None,
+    }
+
+
+def _table(upload: Upload, plain_lines: bool) -> Table:
+    """Read again only when a reading option changes."""
+    wanted = _reading(upload) | {"sheet": upload.choices.get("Sheet")}
+    how = {name: value for name, value in wanted.items() if value is not None}
+    if upload.table and upload.read_with == how:
+        return upload.table
+    upload.table, upload.guesses, upload.size = None, None, len(upload.data)
+    bounds = limits()
+    within = Limits(size=bounds.unpacked_bytes, rows=bounds.rows, cells=20 * bounds.rows)
+    table = read_table(upload.data, name=upload.name, limits=within, plain_lines=plain_lines, **how)
+    cells = [cell for row in table.rows for cell in row.cells]
+    # A packed file can repeat one long string in every cell.
+    _check_size(sum(map(len, cells)), "Unpacked, the file's text")
+    size = sum(map(sys.getsizeof, cells)) + _ROW_BYTES * len(table.rows)
+    make_room(visitor(), size)
+    upload.table, upload.read_with, upload.sheets = table, how, table.sheets
+    upload.size += size
     return table
 
 
-def headings(table: Table) -> list[str]:
+def _check_size(size: int, what: str) -> None:
+    if size > limits().text_bytes * _BINARY_MEGABYTE:
+        raise EarlyGuessError(f"{what} is over the limit of {limits().text_bytes // 10**6} MB.")
+
+
+def headings(columns: Sequence[str]) -> list[str]:
     """Column names, made distinct."""
-    names = [name[:60] for name in table.columns]
+    names = [name[:60] for name in columns]
     return [
-        f"{name} ({place})" if names.count(name) > 1 else name
+        f"{name} ({place})" if names.count(name) > 1 or name == "None" else name
         for place, name in enumerate(names, 1)
     ]
 
 
-def _read(data: bytes, name: str, options: dict[str, Any], plain_lines: bool) -> Table:
-    bounds = limits()
-    within = Limits(size=bounds.unpacked_bytes, rows=bounds.rows, cells=20 * bounds.rows)
-    if len(data) > bounds.text_bytes * 1.05:  # the browser counts in binary megabytes
-        raise EarlyGuessError(f"The file is over the limit of {bounds.text_bytes // 10**6} MB.")
-    table = read_table(data, name=name, limits=within, plain_lines=plain_lines, **options)
-    # A workbook is packed, and can repeat one long string in every cell.
-    if sum(len(cell) for row in table.rows for cell in row.cells) > bounds.text_bytes * 1.05:
-        raise EarlyGuessError(
-            f"Unpacked, the file's text is over the limit of {bounds.text_bytes // 10**6} MB."
-        )
-    return table
-
-
 def pick_column(
-    table: Table, label: str, likely: list[int], key: str, *, optional: bool = False
+    upload: Upload, table: Table, label: str, likely: list[int], *, optional: bool = False
 ) -> int | None:
     """Preselected only where the file leaves no doubt."""
-    names = headings(table)
-    chosen = st.selectbox(
+    names, nothing = headings(table.columns), "None" if optional else None
+    chosen = remembered(
+        upload,
+        st.selectbox,
         label,
-        names,
-        likely[0] if len(likely) == 1 else None,
-        placeholder="None" if optional else "Choose a column",
-        key=f"{key}-{hash(tuple(names))}-{likely}",
+        names[likely[0]] if len(likely) == 1 else nothing,
+        options=[nothing, *names] if optional else names,
+        placeholder="Choose a column",
     )
-    return None if chosen is None else names.index(chosen)
-
-
-def read_guesser(data: bytes) -> Guesser:
-    bounds = limits()
-    return load(io.BytesIO(data), max_bytes=bounds.guesser_bytes, scorers=bounds.scorers)
+    return None if chosen == nothing else names.index(chosen)

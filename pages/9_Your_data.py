@@ -1,152 +1,144 @@
 """From a visitor's spreadsheet to their own live guesser."""
 
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-import pandas as pd
 import streamlit as st
 
+from earlyguess_core.base.workers import Workers
 from earlyguess_core.errors import EarlyGuessError
-from earlyguess_core.guesser.guesser import Guesser
 from earlyguess_core.guesser.tabular import with_guesses
-from earlyguess_core.tables import Table, as_file
-from earlyguess_ui import catalogue, jobs
-from earlyguess_ui.layout import lead, note, page, plain, problems, progress_bar
-from earlyguess_ui.limits import limits
-from earlyguess_ui.live import record
-from earlyguess_ui.navigation import PAGES
-from earlyguess_ui.uploads import pick_column, read_guesser, upload_table
+from earlyguess_core.tables import GUARD_NOTE, Columns, Question, Table, as_file, as_xlsx
+from earlyguess_ui import catalogue, making
+from earlyguess_ui.layout import lead, note, page, problems
+from earlyguess_ui.limits import duration, limits
+from earlyguess_ui.sessions import visitor
+from earlyguess_ui.shelf import shelf
+from earlyguess_ui.uploads import (
+    PREVIEW_ROWS,
+    in_page_words,
+    pick_column,
+    preview,
+    remembered,
+    take_file,
+    upload_table,
+)
+from earlyguess_ui.visitors import Guesses, Upload
 
-GOALS = {"max_change": "Limit changed answers", "mean_words": "Read a set number of words"}
-
-
-def keep(mine: catalogue.Own) -> None:
-    st.session_state["own_guesser"] = mine
-    st.rerun()
-
-
-def run(action: str, guesser: Guesser | None = None, **arguments: Any) -> None:
-    jobs.check_room(catalogue.own())
-    with st.empty():
-        try:
-            mine = jobs.run_job(action, arguments, guesser, progress_bar())
-        finally:
-            st.empty()
-    keep(mine)
+GOALS = ("Limit changed answers", "Read a set number of words")
 
 
-def your_guesser(mine: catalogue.Own) -> None:
-    guesser = mine.guesser
-    st.subheader("Your guesser is ready", anchor=False)
-    note(f"Its labels: {', '.join(guesser.labels)}. {record(guesser)} {guesser.promise or ''}")
-    for warning in guesser.card.notes[:10]:
-        st.warning(plain(warning))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Type into it", type="primary", icon=":material/keyboard:"):
-            st.session_state["wanted_family"] = catalogue.OWN
-            st.switch_page(PAGES["Live"])
-        if mine.results and st.button("See its results", icon=":material/monitoring:"):
-            st.switch_page(
-                PAGES["Overview"], query_params={"corpus": catalogue.title(catalogue.OWN)}
-            )
-        st.download_button(
-            "Download it",
-            guesser.to_bytes,
-            "guesser.zip",
-            "application/zip",
-            on_click="ignore",
-            icon=":material/download:",
-        )
-        if st.button("Forget it", type="tertiary"):
-            del st.session_state["own_guesser"]
-            st.rerun()
+def job_button(label: str) -> bool:
+    mine = visitor()
+    if not mine.busy:
+        mine.check_place()
+    return st.button(label, type="primary", disabled=mine.busy)
 
 
 def train() -> None:
-    table = upload_table("A file with a text and a label in each row", "training")
-    if table is None:
+    if not (read := upload_table("A file with a text and a label in each row", "training")):
         return
+    upload, table = read
+    pick = partial(pick_column, upload, table)
     with st.container(horizontal=True):
-        text = pick_column(table, "Text column", table.text_candidates(), "text")
-        label = pick_column(
-            table, "Label column", [] if text is None else table.label_candidates(text), "label"
-        )
-        group = pick_column(
-            table, "Speaker or source column, to split by", [], "group", optional=True
-        )
+        text = pick("Text column", table.text_candidates())
+        label = pick("Label column", [] if text is None else table.label_candidates(text))
+        speakers = [place for place in table.group_candidates() if place not in (text, label)]
+        group = pick("Speaker column", speakers, optional=True)
     if text is None or label is None:
+        note(" ".join(table.describe()))
         return
-    texts, labels, groups = table.labelled_by(text, label, group)
-    count = len(set(labels))
+    skip = remembered(upload, st.checkbox, "Leave out rows with a bad label", False)
+    rows = table.labelled_by(text, label, group, skip_bad_labels=skip)
+    note(" ".join(table.describe(Columns(text, label, group), rows)))
+    count = len(set(rows.labels))
     if count > limits().labels:
         raise EarlyGuessError(
             f"That column has {count:,} different labels; the limit here is {limits().labels}."
         )
-    if st.button(f"Train on {len(texts):,} texts in {count} labels", type="primary"):
-        settings = {"max_ngrams": min(600_000, limits().ngram_cells // count)}
-        name = Path(st.session_state["training"].name).stem
-        run("train", texts=texts, labels=labels, groups=groups, name=name, settings=settings)
+    stem = Path(upload.name.removesuffix(".gz")).stem
+    name = remembered(upload, st.text_input, "Name of the guesser", stem, width=290)
+    if job_button(f"Train on {len(rows.texts):,} texts in {count} labels"):
+        making.train(rows, name, upload.name)
+        st.rerun()
 
 
-def guess(table: Table, text: int, guesser: Guesser) -> None:
-    columns, rows, _ = with_guesses(table, text, guesser)
-    preview = [[str(row[text])[:200], *row[-5:]] for row in rows[:5]]
-    st.dataframe(pd.DataFrame(preview, columns=["text", *columns[-5:]]), hide_index=True)
-    st.download_button(
-        "Download all guesses",
-        lambda: as_file(columns, rows),
-        "guesses.csv",
-        "text/csv",
-        on_click="ignore",
-        type="primary",
-    )
-
-
-def calibrate(texts: list[str], guesser: Guesser) -> None:
-    goal = st.radio("Goal", list(GOALS), format_func=GOALS.__getitem__, horizontal=True)
-    if goal == "max_change":
-        value = (
-            st.slider(
-                "Early answers that may differ from the whole text's (%)", 0.5, 20.0, 2.0, 0.5
+def guess(upload: Upload, table: Table, text: int, key: str) -> None:
+    guesser = catalogue.guesser(key)
+    if not upload.guesses or upload.guesses.source != (key, id(guesser), text):
+        with st.spinner("Guessing…"):
+            found = with_guesses(table, text, guesser, guesser.rule(), Workers(1))
+        upload.guesses = Guesses((key, id(guesser), text), *found)
+    _, columns, rows = upload.guesses
+    added = len(table.columns)
+    shown = [[row[text], *row[added:]] for row in rows[:PREVIEW_ROWS]]
+    preview(["text", *columns[added:]], shown)
+    with st.container(horizontal=True):
+        for suffix, write in (("xlsx", as_xlsx), ("CSV", as_file)):
+            st.download_button(
+                f"Download all guesses as {suffix}",
+                partial(write, columns, rows),
+                f"guesses.{suffix.lower()}",
+                on_click="ignore",
+                icon=":material/download:",
             )
-            / 100
-        )
+    note(GUARD_NOTE)
+
+
+def calibrate(upload: Upload, texts: list[str], key: str) -> None:
+    note("Sets when it stops, for text like this. The text must be new to the guesser.")
+    ask = partial(remembered, upload)
+    if ask(st.radio, "Goal", GOALS[0], options=GOALS, horizontal=True) == GOALS[0]:
+        label = "Early answers that may differ from the whole text's (%)"
+        goal = {
+            "max_change": ask(st.slider, label, 2.0, min_value=0.5, max_value=20.0, step=0.5) / 100
+        }
     else:
-        value = st.slider("Words to read, on average", 1.5, 30.0, 4.0, 0.5)
-    if st.button("Calibrate on this text", type="primary"):
-        run("calibrate", guesser, texts=texts, **{goal: value})
+        label = "Words to read, on average"
+        goal = {"mean_words": ask(st.slider, label, 4.0, min_value=1.5, max_value=30.0, step=0.5)}
+    adapt = ask(st.checkbox, "First adapt to two thirds of it, and calibrate on the rest", False)
+    if job_button("Calibrate on this text"):
+        making.calibrate(key, texts, upload.name, adapt=adapt, **goal)
+        st.rerun()
+
+
+def adapt(upload: Upload, texts: list[str], key: str) -> None:
+    note(
+        "The guesser learns from its own most confident answers. It needs 1,000 texts or more, in "
+        "a mix of dialects. Adapting clears a promise: to have both, choose Calibrate and adapt "
+        "there."
+    )
+    if job_button("Adapt to this text"):
+        making.adapt(key, texts, upload.name)
+        st.rerun()
 
 
 def use_text() -> None:
-    key = st.selectbox("Guesser", catalogue.guesser_keys(), format_func=catalogue.title, width=290)
-    table = upload_table(
-        "A table, or a .txt file with a text on each line", "unlabelled", plain_lines=True
-    )
-    if (
-        table is None
-        or (text := pick_column(table, "Column to read", table.text_candidates(), "read")) is None
-    ):
+    label = "A table, or a .txt file with a text on each line"
+    if not (read := upload_table(label, "unlabelled", plain_lines=True)):
         return
-    guesser = catalogue.guesser(key)
-    action = st.segmented_control("What to do with it", ("Guess", "Calibrate", "Adapt"))
-    if action == "Guess":
-        guess(table, text, guesser)
-    elif action == "Calibrate":
-        calibrate(table.column(text), guesser)
-    elif action == "Adapt":
-        note(
-            "The guesser learns from its own most confident answers. It needs 1,000 texts or "
-            "more, in a mix of dialects."
+    upload, table = read
+    keys = catalogue.guesser_keys()
+    with st.container(horizontal=True):
+        text = pick_column(upload, table, "Column to read", table.text_candidates())
+        key = remembered(
+            upload, st.selectbox, "Guesser", keys[0], options=keys, format_func=catalogue.title
         )
-        if st.button("Adapt to this text", type="primary"):
-            run("adapt", guesser, texts=table.column(text))
+    note(" ".join(table.describe(None if text is None else Columns(text))))
+    if text is None:
+        return
+    actions = ("Guess", "Calibrate", "Adapt")
+    action = remembered(upload, st.radio, "What to do with it", options=actions, horizontal=True)
+    if action == "Guess":
+        guess(upload, table, text, key)
+    elif action == "Calibrate":
+        calibrate(upload, table.column(text), key)
+    elif action == "Adapt":
+        adapt(upload, table.column(text), key)
 
 
 def open_saved() -> None:
-    upload = st.file_uploader("A guesser's zip", "zip", key="saved")
-    if upload and st.button("Open it", type="primary"):
-        jobs.check_room(catalogue.own())
-        keep(jobs.hold(catalogue.Own(read_guesser(upload.getvalue()))))
+    take_file("A guesser's zip", "saved", making.open_saved, type="zip")
 
 
 with page("Your data", "Your own dialects"):
@@ -155,15 +147,18 @@ with page("Your data", "Your own dialects"):
         "its results."
     )
     note(
-        "Your files and your guesser stay in this server's memory, for you alone, and are gone "
-        "two minutes after you leave. Reloading the page counts as leaving, so download your "
-        "guesser."
+        "Your files and guessers stay in this server's memory, never on its disk, and only this "
+        f"browser can reach them. They outlast a reload, and go {duration(limits().keep_seconds)} "
+        "after you close the last tab, or sooner if they lie unused while the server is full."
     )
+    if st.get_option("browser.gatherUsageStats"):
+        note("This host sends Streamlit usage statistics, which hold none of your text or files.")
     with st.container():  # always there, so that the tabs below keep their place
-        if mine := catalogue.own():
-            with st.container(border=True):
-                your_guesser(mine)
+        shelf()
     tabs = st.tabs(["Train a guesser", "Use unlabelled text", "Open a saved guesser"])
     for tab, content in zip(tabs, (train, use_text, open_saved), strict=True):
         with tab, problems():
-            content()
+            try:
+                content()
+            except Question as question:
+                raise in_page_words(question) from None

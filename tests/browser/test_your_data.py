@@ -1,14 +1,22 @@
 """From an upload to a live guesser, with markup and formulas in everything that a user names."""
 
 import csv
+import gzip
 import io
+import json
+import subprocess
+import sys
+import time
+from contextlib import suppress
 
+import openpyxl
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 import earlyguess_core as eg
 from benchmarks.serving import serving, settled
-from helpers import COMMAND, ENVIRONMENT, earlyguess, made_up, shifted, write_csv
+from helpers import COMMAND, ENVIRONMENT, choose, made_up, shifted
 
 HOSTILE = {
     "north": "<img src=x>**N**",
@@ -16,6 +24,9 @@ HOSTILE = {
     "west": "[w](https://example.org) www.example.org",
 }
 TEXTS, LABELS = made_up(1100)
+NEW_TEXTS = shifted(made_up(1800, seed=1)[0])
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+JOB = 240_000  # milliseconds: the first one compiles
 
 
 def upload(page, tab, name, data):
@@ -26,93 +37,272 @@ def upload(page, tab, name, data):
 
 def download(page, name):
     with page.expect_download() as waiting:
-        page.get_by_role("button", name=name).click()
+        page.get_by_role("button", name=name).first.click()
     return waiting.value.path().read_bytes()
+
+
+def click(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def go(page, name):
+    before = page.locator("h1").inner_text()
+    page.get_by_role("link", name=name).click()
+    expect(page.locator("h1")).not_to_have_text(before)
+    settled(page)
+
+
+def card(page):
+    """What follows a visitor from page to page."""
+    return page.locator(".st-key-eg-job-card, .st-key-eg-news-card")
+
+
+def shelf(page):
+    return page.locator("[class*=st-key-eg-shelf] h3")
+
+
+def picked(page, label):
+    return page.get_by_role("combobox", name=label)
+
+
+def table(*columns, header):
+    return "\n".join([header, *map(",".join, zip(*columns, strict=True))]).encode()
 
 
 def assert_no_markup(page):
     assert page.locator("img[src=x], a[href*='example.org'], strong:text-is('N')").count() == 0
 
 
-def test_upload_train_type_explore_and_download(app, app_log, visit):
+def test_upload_train_type_explore_calibrate_and_download(app, app_log, visit):
     page = visit(f"{app.url}/Your_data")
+    name = "**N** <img src=x>"
     rows = "".join(
         f"{HOSTILE[label]};{text}\r\n" for text, label in zip(TEXTS, LABELS, strict=True)
     )
-    upload(
-        page,
-        "Train a guesser",
-        "**N** <img src=x>.csv",
-        f"Survey\r\nDialect;Sentence\r\n{rows}".encode("utf-16"),
-    )
-    page.get_by_role("button", name="Train on 1,100 texts in 3 labels").click()
-    expect(page.get_by_text("Your guesser is ready")).to_be_visible(timeout=180_000)
-    assert set(eg.load(io.BytesIO(download(page, "Download it"))).labels) == set(HOSTILE.values())
+    data = f"Survey\r\nDialect;Sentence\r\n{rows}".encode("utf-16")
+    upload(page, "Train a guesser", f"{name}.csv", data)
+    expect(page.get_by_text("with the header on line 2")).to_be_visible()
+    click(page, "Train on 1,100 texts in 3 labels")
+    expect(shelf(page)).to_have_text([name], timeout=JOB)
+    expect(page.get_by_text("No speakers were given")).to_be_visible()
+    trained = eg.load(io.BytesIO(download(page, "Download it")))
+    assert set(trained.labels) == set(HOSTILE.values())
     assert_no_markup(page)
 
-    page.get_by_role("button", name="Type into it").click()
+    click(page, "Type into it")
     page.get_by_test_id("eg-input").fill("kabek lomek nudek perek ")
     expect(page.get_by_test_id("eg-verdict")).to_contain_text(HOSTILE["north"] + ", after")
-    for name in ("Overview", "Curves", "Rules", "Upper bound", "Calibration", "Texts"):
-        before = page.locator("h1").inner_text()
-        page.get_by_role("link", name=name).click()
-        expect(page.locator("h1")).not_to_have_text(before)
-        settled(page)
+    for each in ("Overview", "Curves", "Rules", "Upper bound", "Calibration", "Texts"):
+        go(page, each)
         expect(page.get_by_text("These are held-out texts")).to_be_visible()
         assert_no_markup(page)
-    expect(visit(app.url).get_by_text("Your guesser")).to_have_count(0)
 
-    page.get_by_role("link", name="Your data").click()
-    upload(page, "Use unlabelled text", "lines.txt", "\n".join(["", *shifted(TEXTS[1:])]).encode())
-    page.get_by_role("radio", name="Guess", exact=True).click()
-    guesses = list(
-        csv.DictReader(download(page, "Download all guesses").decode("utf-8-sig").splitlines())
-    )
+    go(page, "Your data")
+    upload(page, "Use unlabelled text", "lines.txt", "\n".join(["", *TEXTS[1:]]).encode())
+    page.get_by_text("Guess", exact=True).click()
+    guesses = list(csv.DictReader(download(page, "as CSV").decode("utf-8-sig").splitlines()))
     assert len(guesses) == 1100 and guesses[0]["label"] == "und"
     assert "'=1+1" in {row["label"] for row in guesses}
-    page.get_by_role("radio", name="Calibrate").click()
-    page.get_by_role("button", name="Calibrate on this text").click()
-    expect(page.get_by_text("With 95% confidence")).to_be_visible(timeout=120_000)
-    page.get_by_role("radio", name="Adapt").click()
-    page.get_by_role("button", name="Adapt to this text").click()
-    expect(page.get_by_text("since it was adapted")).to_be_visible(timeout=120_000)
+    book = openpyxl.load_workbook(io.BytesIO(download(page, "as xlsx")))
+    assert ("=1+1", "s") in {(cell.value, cell.data_type) for cell in book.active["B"]}
+    page.get_by_text("Calibrate", exact=True).click()
+    click(page, "Calibrate on this text")
+    expect(card(page)).to_contain_text("was trained on all or most of these", timeout=JOB)
+
+    upload(page, "Use unlabelled text", "new.txt", "\n".join(NEW_TEXTS).encode())
+    expect(page.get_by_text("Read 1,800 rows")).to_be_visible()
+    page.get_by_text("Calibrate", exact=True).click()
+    page.get_by_text("First adapt").click()
+    click(page, "Calibrate on this text")
+    expect(shelf(page)).to_have_text([f"{name}, adapted and calibrated", name], timeout=JOB)
+    expect(page.get_by_role("row", name="Promise")).to_contain_text("noneWith 95% confidence")
+    assert_no_markup(page)
+
+    other = visit(f"{app.url}/Your_data")
+    upload(other, "Open a saved guesser", "sent.zip", download(page, "Download it"))
+    expect(other.get_by_role("row", name="Promise")).to_contain_text("noneWith 95% confidence")
+    click(other, "See its results")
+    expect(other.get_by_text("from before the guesser was adapted")).to_be_visible()
     assert TEXTS[1] not in app_log.read_text()
 
 
-def test_a_saved_guesser_is_opened_and_forgotten(app, visit, toy):
+def test_a_job_goes_on_across_pages_on_a_phone_while_another_visitor_waits(app, visit):
+    page, other = visit(f"{app.url}/Your_data", **PHONE), visit(f"{app.url}/Your_data")
+    upload(page, "Train a guesser", "mine.csv", table(TEXTS, LABELS, LABELS, header="text,a,b"))
+    upload(other, "Train a guesser", "theirs.csv", table(TEXTS, LABELS, header="text,label"))
+    choose(page, "Label column", "b")
+    expect(other.get_by_role("button", name="Train on")).to_be_enabled()
+    page.get_by_role("button", name="Train on").dblclick()
+    expect(card(page)).to_contain_text("Training “mine”")
+    (worker,) = wait_for_workers(app, 1)
+    worker.suspend()  # so that the job lasts for as long as the test needs
+
+    click(other, "Train on")
+    expect(card(other)).to_contain_text("Waiting for another visitor")
+    click(other, "Cancel")
+    expect(card(other)).to_contain_text("Training “theirs” was cancelled")
+    upload(page, "Use unlabelled text", "lines.txt", b"kabek lomek")
+    expect(page.get_by_text("Read 1 row")).to_be_visible()
+    go(page, "Live")
+    expect(card(page)).to_contain_text("Training “mine”")
+    page.reload()
+    expect(card(page)).to_be_in_viewport(ratio=1)
+    page.get_by_test_id("eg-input").fill("mir hei gseit ")
+    worker.resume()
+    expect(card(page)).to_contain_text("“mine” is ready", timeout=JOB)
+    expect(card(page)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_test_id("eg-verdict")).to_contain_text("Bern")
+
+    go(page, "Your data")
+    expect(shelf(page)).to_have_text(["mine"])
+    expect(picked(page, "Label column")).to_have_value("b")
+    assert page.evaluate("document.querySelector('[data-testid=stMain]').scrollWidth") <= 375
+    click(other, "Train on")
+    wait_for_workers(app, 1)[0].suspend()
+    click(other, "Cancel")
+    wait_for_workers(app, 0)
+    expect(shelf(other)).to_have_count(0)
+
+
+def wait_for_workers(app, count):
+    deadline = time.monotonic() + 60
+    while True:
+        workers = []
+        for child in psutil.Process(app.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                if "earlyguess_ui.job_worker" in child.cmdline():
+                    workers.append(child)
+        if len(workers) == count:
+            return workers
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_shelf_drops_nothing_unasked_and_is_for_one_browser(app, visit, toy):
     page = visit(f"{app.url}/Your_data")
-    upload(page, "Open a saved guesser", "toy.zip", toy.to_bytes())
-    page.get_by_role("button", name="Open it").click()
-    expect(page.get_by_text("Its labels: north, south, west")).to_be_visible()
-    page.get_by_role("button", name="Forget it").click()
-    expect(page.get_by_text("Your guesser is ready")).to_have_count(0)
+    for count in range(1, 5):
+        upload(page, "Open a saved guesser", "toy.zip", toy.to_bytes())
+        expect(shelf(page)).to_have_count(count)
+        settled(page)
+    upload(page, "Open a saved guesser", "fifth.zip", toy.to_bytes())
+    expect(page.get_by_test_id("stAlert")).to_contain_text("room for 4 guessers")
+    click(page, "Forget it")
+    expect(shelf(page)).to_have_count(4)
+    click(page, "Yes, forget it")
+    expect(shelf(page)).to_have_text(["toy (3)", "toy (2)", "toy"])
+
+    page.get_by_role("button", name="Type into it").last.click()
+    expect(page).to_have_url(f"{app.url}/?family=toy")
+    page.reload()
+    expect(page.get_by_role("radio", name="toy", exact=True)).to_be_checked()
+    stranger = visit(page.url)
+    expect(stranger.get_by_test_id("stAlert")).to_contain_text("not here")
+    expect(stranger.get_by_text("toy")).to_have_count(0)
+    go(stranger, "Your data")
+    expect(shelf(stranger)).to_have_count(0)
+
+
+# Runs the app beside a thread that reports what is still in its memory, so that the test can
+# look without visiting.
+WATCHED = """
+import gc, sys, threading, time
+from streamlit.web.cli import main
+
+def report():
+    for _ in sys.stdin:
+        kinds = [type(each).__name__ for each in gc.get_objects()]
+        print(sum(map(kinds.count, ("Own", "Upload", "AppSession"))), file=out, flush=True)
+
+out, sys.stdout = sys.stdout, sys.stderr
+gc.freeze = lambda: None  # frozen objects are not listed
+threading.Thread(target=report, daemon=True).start()
+main(["run", "app.py"])
+"""
+
+
+def test_a_quiet_server_forgets_a_visitor_who_left_and_tells_them(visit, toy):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    clock = {"EARLYGUESS_KEEP_SECONDS": "2"}
+    with serving([sys.executable, "-c", WATCHED], environment=clock, **pipes) as server:
+
+        def held():
+            server.process.stdin.write(b"\n")
+            server.process.stdin.flush()
+            return int(server.process.stdout.readline())
+
+        page = visit(f"{server.url}/Your_data")
+        upload(page, "Train a guesser", "mine.csv", table(TEXTS, LABELS, header="text,label"))
+        expect(page.get_by_text("Read 1,100 rows")).to_be_visible()
+        upload(page, "Open a saved guesser", "toy.zip", toy.to_bytes())
+        download(page, "Download it")
+        time.sleep(4.5)
+        assert held() == 3, "an open tab keeps them"
+        page.goto("about:blank")
+        deadline = time.monotonic() + 30
+        while held():
+            assert time.monotonic() < deadline
+            time.sleep(1)
+        page.goto(server.url)
+        expect(card(page)).to_contain_text("kept for 2 seconds after you leave")
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"text,label\n" + b"a b,x\n" * 40_000, "limit of 30,000 rows"),
-        ("text,label\ngrüezi,x\n".encode("cp1252"), "Reading options"),
-        (b"text,[w](https://example.org),**N**\n" + b"a,x,x\nb,y,\n" * 3, None),
+        (gzip.compress(b"text,label\n" + (b"a b " * 1000 + b",x\n") * 1000), "limit of 3 MB"),
+        (b"text,label\n" + b"a,x\nb,\n" * 3, "tick Leave out rows with a bad label"),
+        (b"text,label,speaker\n" + b"a,x,Anna\nb,y,Ben\n" * 3, "another Speaker column, or None"),
     ],
-    ids=["rows", "encoding", "markup"],
+    ids=["rows", "unpacked", "labels", "speakers"],
 )
-def test_a_bad_upload_names_the_cause(app, visit, data, cause):
+def test_a_bad_upload_names_the_cause_in_the_pages_words(app, visit, data, cause):
     page = visit(f"{app.url}/Your_data")
     upload(page, "Train a guesser", "bad.csv", data)
-    if cause is None:
-        page.get_by_role("combobox", name="Label column").click()
-        page.get_by_role("option", name="**N**").click()
-    expect(page.get_by_test_id("stAlert")).to_contain_text(cause or "no label in column '**N**'")
+    expect(page.get_by_test_id("stAlert")).to_contain_text(cause)
+    expect(page.get_by_test_id("stAlert")).not_to_contain_text("--")
+
+
+def test_the_readers_questions_are_answered_on_the_page(app, visit):
+    page = visit(f"{app.url}/Your_data")
+    alert = page.get_by_test_id("stAlert")
+    upload(page, "Train a guesser", "old.csv", "text,label\ngrüezi,x\nhoi,y".encode("cp1252"))
+    expect(alert).to_contain_text("choose its Encoding")
+    choose(page, "Encoding", "Western European")
+    expect(page.get_by_text("Read 2 rows")).to_be_visible()
+
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for sheet in (book.active, book.create_sheet("**N**")):
+        sheet.append(["text", "label", "speaker"])
+        for row in range(12):
+            sheet.append([TEXTS[row], LABELS[row], f"speaker {row % 6}"])
+    book.save(file)
+    upload(page, "Train a guesser", "two.xlsx", file.getvalue())
+    expect(alert).to_contain_text("Choose one under Sheet")
     assert_no_markup(page)
+    choose(page, "Sheet", "**N**")
+    expect(page.get_by_text("Speaker column: 'speaker'")).to_be_visible()
+    page.reload()
+    page.get_by_text("Reading options").click()
+    page.get_by_text("No header").click()
+    expect(page.get_by_text("Read 13 rows of xlsx from sheet '**N**'")).to_be_visible()
+
+    records = json.dumps([{"text": "the lorry blocked our town centre this morning"}] * 50)
+    upload(page, "Use unlabelled text", "english.json.gz", gzip.compress(records.encode()))
+    page.get_by_text("Guess", exact=True).click()
+    expect(
+        page.get_by_role("tabpanel", name="unlabelled").get_by_test_id("stAlert")
+    ).to_contain_text("und")
 
 
-def test_the_app_shows_a_folder_from_the_command_line(visit, tmp_path):
-    earlyguess(
-        "train", write_csv(tmp_path / "in.csv", TEXTS, LABELS), "--out", tmp_path / "valleys"
-    )
+def test_a_hosts_guesser_is_shown_and_reloaded_when_it_is_retrained(visit, tmp_path, toy):
+    toy.save(tmp_path / "valleys")
     with serving([*COMMAND, "app", "valleys"], cwd=tmp_path, environment=ENVIRONMENT) as server:
         page = visit(server.url)
         page.get_by_test_id("eg-input").fill("kabao lomao nudao ")
         expect(page.get_by_test_id("eg-verdict")).to_contain_text("south")
         expect(visit(f"{server.url}/Curves").locator(".eg-lead")).to_contain_text("On valleys")
+        again = eg.train(TEXTS, [f"far {label}" for label in LABELS])
+        again.save(tmp_path / "valleys", overwrite=True)
+        page.get_by_test_id("eg-input").fill("kabek lomek nudek ")
+        expect(page.get_by_test_id("eg-verdict")).to_contain_text("far north")

@@ -1,0 +1,56 @@
+"""The card at the foot of the window, on every page: a job's progress, and then how it ended."""
+
+import html
+
+import streamlit as st
+
+from .navigation import type_into
+from .sessions import visitor
+from .visitors import News
+
+_POLL_SECONDS = 0.7
+
+
+def job_bar() -> None:
+    mine = visitor()
+    if mine.job and not mine.job.running:
+        if mine.job.error:
+            mine.news = News(f"{mine.job.title} stopped", mine.job.error)
+        mine.job = None
+    # Always there, so that nothing below it is mounted anew when a job begins or ends.
+    with st.container(key="eg-job"):
+        if mine.job:
+            _progress()
+        elif mine.news:
+            _news(mine.news)
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _progress() -> None:
+    job = visitor().job
+    if not job or not job.running:
+        st.rerun(scope="app")
+    with st.container(horizontal=True, vertical_alignment="center", key="eg-job-card"):
+        bar = f'<progress value="{job.done:.2f}" aria-label="Progress"></progress>'
+        st.html(_words(job.title, job.step) + bar)
+        if st.button("Cancel", key="cancel-job"):
+            job.cancel()
+            visitor().news = News(f"{job.title} was cancelled")
+            st.rerun(scope="app")
+
+
+def _news(news: News) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="eg-news-card"):
+        st.html(f'<div role="alert">{_words(news.headline, news.detail)}</div>')
+        if news.guesser and st.button("Try it", type="primary"):
+            _dismiss()
+            type_into(news.guesser)
+        st.button("Close", key="close-news", on_click=_dismiss)
+
+
+def _dismiss() -> None:
+    visitor().news = None
+
+
+def _words(headline: str, detail: str) -> str:
+    return f'<b>{html.escape(headline)}</b><p class="eg-note">{html.escape(detail)}</p>'

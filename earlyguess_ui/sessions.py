@@ -1,0 +1,91 @@
+"""Ties Streamlit's sessions, which a reload ends, to visitors; and frees both on our own clock."""
+
+import gc
+import re
+import secrets
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from . import visitors
+from .limits import limits
+from .visitors import Visitor
+
+_JS = Path(__file__).with_name("sessions.js").read_text("utf-8")
+_HELLO, _TOKEN = "eg-browser", "token"
+# Time for a phone to reconnect. Past Streamlit's own 120 seconds, a session cannot be closed.
+_RECONNECT_SECONDS = 100
+_SWEEP_SECONDS = 2
+
+
+@dataclass
+class _Session:
+    token: str
+    connected: float
+
+
+_sessions: dict[str, _Session] = {}
+
+
+def visitor() -> Visitor:
+    return visitors.find(st.session_state[_TOKEN])
+
+
+def identify() -> None:
+    """Learn which browser this is. Until it has answered, the rest of the page waits.
+
+    Its secret comes over the websocket: a URL would be copied, and hosts filter cookies.
+    """
+    if _TOKEN not in st.session_state:
+        _take_hello()
+    token = st.session_state.get(_TOKEN)
+    if (context := get_script_run_ctx()) and runtime.exists():
+        _sessions[context.session_id] = _Session(token or "", time.monotonic())
+        _start_sweeping()
+    data = {"known": bool(token), "held": bool(token and visitor().size)}
+    st.components.v2.component("browser", js=_JS)(
+        key=_HELLO, data=data, on_hello_change=lambda: None
+    )
+    if not token:
+        st.stop()
+
+
+def _take_hello() -> None:
+    match (st.session_state.get(_HELLO) or {}).get("hello"):
+        case {"token": str(token), "held": bool(held)} if re.fullmatch("[0-9a-f]{32}", token):
+            st.session_state[_TOKEN] = token
+            visitors.find(token, held=held)
+        case _ if not st.context.url:  # no browser, so nothing to wait for
+            st.session_state[_TOKEN] = secrets.token_hex(16)
+
+
+@st.cache_resource(show_spinner=False)
+def _start_sweeping() -> None:
+    # Sessions may be closed only on the server's event loop, and this is the one way to it.
+    loop = runtime.get_instance()._get_async_objs().eventloop
+
+    def again() -> None:
+        loop.call_later(_SWEEP_SECONDS, again)
+        _sweep()
+
+    loop.call_soon_threadsafe(again)
+
+
+def _sweep() -> None:
+    """Streamlit frees a departed session, and what was typed in it, only when another departs."""
+    server, now = runtime.get_instance(), time.monotonic()
+    connected = set()
+    for name, session in list(_sessions.items()):
+        if server.is_active_session(name):
+            session.connected = now
+            connected.add(session.token)
+        elif now - session.connected > min(_RECONNECT_SECONDS, limits().keep_seconds):
+            server.close_session(name)
+            server.media_file_mgr.remove_orphaned_files()  # a download takes two passes to go
+            del _sessions[name]
+    if visitors.expire(connected):
+        gc.collect()

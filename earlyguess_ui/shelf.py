@@ -1,0 +1,66 @@
+"""A visitor's guessers, each with where it came from and what can be done with it."""
+
+import re
+
+import streamlit as st
+
+from earlyguess_core.analysis.changes import before_and_after
+
+from .layout import note, plain, section, text_table
+from .limits import limits
+from .live import record
+from .navigation import PAGES, type_into
+from .sessions import visitor
+from .visitors import Own
+
+_NOTES_SHOWN = 10
+
+
+def shelf() -> None:
+    held = list(visitor().shelf.values())
+    if not held:
+        return
+    section(
+        "Your shelf", f"{len(held)} of {limits().shelf} places. Download what you want to keep."
+    )
+    for own in held:
+        with st.container(border=True, key=f"eg-shelf-{own.key}"):
+            st.subheader(plain(own.name), anchor=False)
+            note(own.origin)
+            _buttons(own)
+            with st.expander("What it knows, and how well", expanded=own is held[0]):
+                _details(own)
+
+
+def _details(own: Own) -> None:
+    guesser = own.guesser
+    note(f"Its labels: {', '.join(guesser.labels)}. {record(guesser)}")
+    if guesser.card.change:
+        text_table(("", "Before", "After"), before_and_after(guesser).itertuples(index=False))
+    elif guesser.promise:
+        note(guesser.promise)
+    for warning in guesser.card.notes[:_NOTES_SHOWN]:
+        st.warning(plain(warning))
+
+
+def _buttons(own: Own) -> None:
+    mine, key = visitor(), own.key
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Type into it", f"type-{key}", type="primary", icon=":material/keyboard:"):
+            type_into(key)
+        if own.guesser.held_out and st.button(
+            "See its results", f"results-{key}", icon=":material/monitoring:"
+        ):
+            st.switch_page(PAGES["Overview"], query_params={"corpus": own.name})
+        st.download_button(
+            "Download it",
+            lambda: mine.shelf[key].guesser.to_bytes(),  # Streamlit must not keep the guesser alive
+            re.sub(r"\W+", "-", own.name).strip("-") + ".zip",
+            "application/zip",
+            f"download-{key}",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+        with st.popover("Forget it", type="tertiary", key=f"forget-{key}"):
+            note(f"“{own.name}” will be gone for good, unless you have downloaded it.")
+            st.button("Yes, forget it", f"sure-{key}", on_click=mine.forget, args=(key,))
