@@ -14,7 +14,7 @@ from typing import Any
 
 from earlyguess_core.base.kernels import watch_compiling
 from earlyguess_core.errors import EarlyGuessError, EarlyGuessWarning
-from earlyguess_core.guesser.guesser import load
+from earlyguess_core.guesser.loading import load
 from earlyguess_core.training.train import train_with_run
 
 

@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from earlyguess_core.guesser.guesser import Guesser, load
+from earlyguess_core.guesser.guesser import Guesser
+from earlyguess_core.guesser.loading import load
 from earlyguess_core.tables import LabelledRows
 
 from . import catalogue

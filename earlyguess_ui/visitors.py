@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.guesser.guesser import Guesser
+from earlyguess_core.guesser.tabular import Guessed
 from earlyguess_core.tables import Table
 
 from .jobs import Job
@@ -36,12 +37,6 @@ class Own:
     key: str = field(default_factory=_key)
 
 
-class Guesses(NamedTuple):
-    source: object  # what they were made from
-    columns: list[str]
-    rows: list[list[Any]]
-
-
 @dataclass(eq=False)
 class Upload:
     """A file, with what its visitor chose about it. A widget forgets both when the page changes."""
@@ -52,7 +47,8 @@ class Upload:
     table: Table | None = None
     read_with: dict[str, Any] | None = None  # the options that gave ``table``
     sheets: list[str] = field(default_factory=list)
-    guesses: Guesses | None = None
+    guesses: Guessed | None = None
+    guessed_with: object = None  # the guesser and column that gave ``guesses``
     size: int = 0
     key: str = field(default_factory=_key)
 

@@ -1,21 +1,22 @@
 """From a visitor's spreadsheet to their own live guesser."""
 
+import weakref
 from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
-from earlyguess_core.base.workers import Workers
 from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.guesser.tabular import with_guesses
 from earlyguess_core.tables import GUARD_NOTE, Columns, Question, Table, as_file, as_xlsx
 from earlyguess_ui import catalogue, making
-from earlyguess_ui.layout import lead, note, page, problems
+from earlyguess_ui.layout import lead, note, page, plain, problems
 from earlyguess_ui.limits import duration, limits
 from earlyguess_ui.sessions import visitor
 from earlyguess_ui.shelf import shelf
 from earlyguess_ui.uploads import (
     PREVIEW_ROWS,
+    headings,
     in_page_words,
     pick_column,
     preview,
@@ -23,7 +24,7 @@ from earlyguess_ui.uploads import (
     take_file,
     upload_table,
 )
-from earlyguess_ui.visitors import Guesses, Upload
+from earlyguess_ui.visitors import Upload
 
 GOALS = ("Limit changed answers", "Read a set number of words")
 
@@ -65,14 +66,16 @@ def train() -> None:
 
 def guess(upload: Upload, table: Table, text: int, key: str) -> None:
     guesser = catalogue.guesser(key)
-    if not upload.guesses or upload.guesses.source != (key, id(guesser), text):
+    source = weakref.ref(guesser), text  # equal only while that very guesser lives
+    if not upload.guesses or upload.guessed_with != source:
         with st.spinner("Guessing…"):
-            found = with_guesses(table, text, guesser, guesser.rule(), Workers(1))
-        upload.guesses = Guesses((key, id(guesser), text), *found)
-    _, columns, rows = upload.guesses
+            upload.guesses, upload.guessed_with = with_guesses(table, text, guesser), source
+    columns, rows, remarks = upload.guesses
+    for remark in remarks:
+        st.warning(plain(remark))
     added = len(table.columns)
     shown = [[row[text], *row[added:]] for row in rows[:PREVIEW_ROWS]]
-    preview(["text", *columns[added:]], shown)
+    preview(headings([table.columns[text], *columns[added:]]), shown)
     with st.container(horizontal=True):
         for suffix, write in (("xlsx", as_xlsx), ("CSV", as_file)):
             st.download_button(
