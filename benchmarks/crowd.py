@@ -108,7 +108,7 @@ def _with_training(server: Server, browser: Any, count: int) -> dict[str, float]
     summed = 0  # counts the libraries that both processes share twice; a host counts them once
     top, peak, start = psutil.Process(server.process.pid), 0, time.perf_counter()
     while (
-        not page.get_by_text("Your guesser is ready").count() and time.perf_counter() - start < 300
+        not page.get_by_text("is ready").count() and time.perf_counter() - start < 300
     ):
         for _ in range(10):
             with suppress(psutil.NoSuchProcess):

@@ -1,17 +1,17 @@
 """The card at the foot of the window, on every page: a job's progress, and then how it ended."""
 
 import html
+from collections.abc import Callable
 
 import streamlit as st
 
-from .navigation import type_into
 from .sessions import visitor
 from .visitors import News
 
 _POLL_SECONDS = 0.7
 
 
-def job_bar() -> None:
+def job_bar(type_into: Callable[[str], None]) -> None:
     mine = visitor()
     if mine.job and not mine.job.running:
         if mine.job.error:
@@ -22,7 +22,7 @@ def job_bar() -> None:
         if mine.job:
             _progress()
         elif mine.news:
-            _news(mine.news)
+            _news(mine.news, type_into)
 
 
 @st.fragment(run_every=_POLL_SECONDS)
@@ -39,7 +39,7 @@ def _progress() -> None:
             st.rerun(scope="app")
 
 
-def _news(news: News) -> None:
+def _news(news: News, type_into: Callable[[str], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="eg-news-card"):
         st.html(f'<div role="alert">{_words(news.headline, news.detail)}</div>')
         if news.guesser and st.button("Try it", type="primary"):

@@ -19,7 +19,7 @@ _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _WORKER = [sys.executable, "-m", "earlyguess_ui.job_worker"]
 _PLACES = threading.BoundedSemaphore(limits().jobs_at_once)
 _WATCH_SECONDS = 0.1
-_COMPILING = "Compiling its loops. Only the first job after a restart waits for this."
+_COMPILING = "Compiling the code for this. Only the first such job on a server has to wait."
 
 
 class Job:

@@ -12,7 +12,7 @@ from earlyguess_core.base.progress import Progress
 from earlyguess_core.errors import EarlyGuessError
 
 from .job_bar import job_bar
-from .navigation import navigation
+from .navigation import PAGES, navigation
 from .sessions import identify
 
 _STYLE = f"<style>{Path(__file__).with_name('page.css').read_text('utf-8')}</style>"
@@ -26,10 +26,15 @@ def page(name: str, title: str) -> Iterator[None]:
     st.html(_STYLE)
     navigation(name)
     identify()
-    job_bar()
+    job_bar(type_into)
     st.title(title, anchor=False)
     with problems():
         yield
+
+
+def type_into(title: str) -> None:
+    """Go to the live page, with this guesser in its URL, so that a reload keeps it."""
+    st.switch_page(PAGES["Live"], query_params={"family": plain(title)})
 
 
 @contextmanager

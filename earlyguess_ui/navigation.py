@@ -35,9 +35,3 @@ def navigation(current: str) -> None:
     chosen = bar(key=f"links-{current}", data=data, on_chosen_change=lambda: None).get("chosen")
     if isinstance(chosen, str) and chosen in PAGES:
         st.switch_page(PAGES[chosen])
-
-
-def type_into(guesser: str) -> None:
-    """Go to the live page, with this guesser chosen."""
-    st.session_state["wanted_family"] = guesser
-    st.switch_page(PAGES["Live"])

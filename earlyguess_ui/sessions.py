@@ -78,14 +78,23 @@ def _start_sweeping() -> None:
 def _sweep() -> None:
     """Streamlit frees a departed session, and what was typed in it, only when another departs."""
     server, now = runtime.get_instance(), time.monotonic()
-    connected = set()
+    connected, closed = set(), False
     for name, session in list(_sessions.items()):
         if server.is_active_session(name):
             session.connected = now
             connected.add(session.token)
         elif now - session.connected > min(_RECONNECT_SECONDS, limits().keep_seconds):
-            server.close_session(name)
-            server.media_file_mgr.remove_orphaned_files()  # a download takes two passes to go
-            del _sessions[name]
-    if visitors.expire(connected):
+            _close(server, name)
+            closed = True
+    if visitors.expire(connected) or closed:
         gc.collect()
+
+
+def _close(server: runtime.Runtime, name: str) -> None:
+    del _sessions[name]
+    # Emptied first: Streamlit's loop holds on to the last session that it served.
+    if found := server._session_mgr.get_session_info(name):
+        found.session.session_state.clear()
+        found.session._client_state.Clear()
+    server.close_session(name)
+    server.media_file_mgr.remove_orphaned_files()  # a download takes two passes to go

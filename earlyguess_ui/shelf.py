@@ -6,10 +6,10 @@ import streamlit as st
 
 from earlyguess_core.analysis.changes import before_and_after
 
-from .layout import note, plain, section, text_table
+from .layout import note, plain, section, text_table, type_into
 from .limits import limits
 from .live import record
-from .navigation import PAGES, type_into
+from .navigation import PAGES
 from .sessions import visitor
 from .visitors import Own
 
@@ -47,7 +47,7 @@ def _buttons(own: Own) -> None:
     mine, key = visitor(), own.key
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Type into it", f"type-{key}", type="primary", icon=":material/keyboard:"):
-            type_into(key)
+            type_into(own.name)
         if own.guesser.held_out and st.button(
             "See its results", f"results-{key}", icon=":material/monitoring:"
         ):

@@ -191,10 +191,11 @@ def test_a_shelf_drops_nothing_unasked_and_is_for_one_browser(app, visit, toy):
     click(page, "Yes, forget it")
     expect(shelf(page)).to_have_text(["toy (3)", "toy (2)", "toy"])
 
-    page.get_by_role("button", name="Type into it").last.click()
-    expect(page).to_have_url(f"{app.url}/?family=toy")
+    settled(page)
+    page.get_by_role("button", name="Type into it").nth(1).click()
+    expect(page.get_by_role("radio", name="toy (2)")).to_be_checked()
     page.reload()
-    expect(page.get_by_role("radio", name="toy", exact=True)).to_be_checked()
+    expect(page.get_by_role("radio", name="toy (2)")).to_be_checked()
     stranger = visit(page.url)
     expect(stranger.get_by_test_id("stAlert")).to_contain_text("not here")
     expect(stranger.get_by_text("toy")).to_have_count(0)
@@ -210,8 +211,11 @@ from streamlit.web.cli import main
 
 def report():
     for _ in sys.stdin:
-        kinds = [type(each).__name__ for each in gc.get_objects()]
-        print(sum(map(kinds.count, ("Own", "Upload", "AppSession"))), file=out, flush=True)
+        print(count(), file=out, flush=True)
+
+def count():
+    kinds = ("Own", "Upload", "SessionState")
+    return sum(type(each).__name__ in kinds and bool(each) for each in gc.get_objects())
 
 out, sys.stdout = sys.stdout, sys.stderr
 gc.freeze = lambda: None  # frozen objects are not listed
@@ -272,7 +276,7 @@ def test_the_readers_questions_are_answered_on_the_page(app, visit):
     expect(page.get_by_text("Read 2 rows")).to_be_visible()
 
     book, file = openpyxl.Workbook(), io.BytesIO()
-    for sheet in (book.active, book.create_sheet("**N**")):
+    for sheet in (book.active, book.create_sheet("<img src=x>")):
         sheet.append(["text", "label", "speaker"])
         for row in range(12):
             sheet.append([TEXTS[row], LABELS[row], f"speaker {row % 6}"])
@@ -280,12 +284,12 @@ def test_the_readers_questions_are_answered_on_the_page(app, visit):
     upload(page, "Train a guesser", "two.xlsx", file.getvalue())
     expect(alert).to_contain_text("Choose one under Sheet")
     assert_no_markup(page)
-    choose(page, "Sheet", "**N**")
+    choose(page, "Sheet", "<img src=x>")
     expect(page.get_by_text("Speaker column: 'speaker'")).to_be_visible()
     page.reload()
     page.get_by_text("Reading options").click()
     page.get_by_text("No header").click()
-    expect(page.get_by_text("Read 13 rows of xlsx from sheet '**N**'")).to_be_visible()
+    expect(page.get_by_text("Read 13 rows of xlsx from sheet '<img src=x>'")).to_be_visible()
 
     records = json.dumps([{"text": "the lorry blocked our town centre this morning"}] * 50)
     upload(page, "Use unlabelled text", "english.json.gz", gzip.compress(records.encode()))
