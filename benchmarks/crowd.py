@@ -1,6 +1,7 @@
 """Visitors typing five keys a second over Streamlit's websocket, on loopback."""
 
 import asyncio
+import itertools
 import json
 import threading
 import time
@@ -13,6 +14,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
+from earlyguess_core import load
 from earlyguess_core.papers import corpora
 from earlyguess_core.tables import as_file
 from earlyguess_ui.examples import EXAMPLES
@@ -91,6 +93,23 @@ def _upload_at_the_limit() -> bytes:
     return as_file(["text", "label"], rows[: int(np.searchsorted(sizes, HOSTED.text_bytes))])
 
 
+def _fill_shelves(server: Server, browser: Any) -> int:
+    """Other visitors open guessers until the server refuses one. Returns how many it took."""
+    file = {"name": "saved.zip", "mimeType": "application/zip", "buffer": load("gdi").to_bytes()}
+    for held in itertools.count():
+        if held % HOSTED.shelf == 0:
+            page = browser.new_page()
+            page.goto(f"{server.url}/Your_data")
+            page.get_by_role("tab", name="Open a saved guesser").click()
+        settled(page)
+        page.locator("input[type=file]").last.set_input_files(file)
+        refusal = page.get_by_text("as it has room for")
+        page.locator("h3").nth(held % HOSTED.shelf).or_(refusal).wait_for()
+        if refusal.count():
+            break
+    return held
+
+
 def _with_training(server: Server, browser: Any, count: int) -> dict[str, float]:
     page = browser.new_page()
     for name, corpus in corpora.CORPORA.items():
@@ -104,12 +123,12 @@ def _with_training(server: Server, browser: Any, count: int) -> dict[str, float]
     row: dict[str, float] = {}
     typists = threading.Thread(target=lambda: row.update(asyncio.run(_crowd(server, count))))
     page.get_by_role("button", name="Train on").click()
+    page.get_by_role("button", name="Cancel").wait_for()
+    row["guessers held"] = _fill_shelves(server, browser)
     typists.start()
     summed = 0  # counts the libraries that both processes share twice; a host counts them once
     top, peak, start = psutil.Process(server.process.pid), 0, time.perf_counter()
-    while (
-        not page.get_by_text("is ready").count() and time.perf_counter() - start < 300
-    ):
+    while not page.get_by_text("is ready").count() and time.perf_counter() - start < 300:
         for _ in range(10):
             with suppress(psutil.NoSuchProcess):
                 sizes = [each.memory_full_info() for each in (top, *top.children())]

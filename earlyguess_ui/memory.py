@@ -1,9 +1,7 @@
-"""Keeps the app's resident memory near what it really holds, and uploads in that memory."""
+"""Keeps the app's resident memory near what it really holds."""
 
 import ctypes
 import platform
-
-from starlette.formparsers import MultiPartParser
 
 _MMAP_THRESHOLD, _ARENA_MAX = -3, -8  # from glibc's malloc.h
 
@@ -14,8 +12,3 @@ def return_freed_memory() -> None:
         tune = ctypes.CDLL(None).mallopt
         tune(_MMAP_THRESHOLD, 256 * 1024)
         tune(_ARENA_MAX, 1)
-
-
-def keep_uploads_off_the_disk() -> None:
-    """Starlette moves one past 1 MB to a temporary file. 0 is never; Streamlit bounds the size."""
-    MultiPartParser.spool_max_size = 0

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
@@ -17,6 +18,9 @@ from .layout import note, plain
 from .limits import limits
 from .sessions import visitor
 from .visitors import Upload, make_room
+
+# Else an upload past 1 MB goes to a temporary file. 0 is never; Streamlit bounds the size.
+MultiPartParser.spool_max_size = 0
 
 PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 200
 _BINARY_MEGABYTE = 2**20 / 10**6  # the browser counts in these

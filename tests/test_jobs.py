@@ -11,10 +11,9 @@ from dataclasses import replace
 import psutil
 import pytest
 from starlette.datastructures import Headers
-from starlette.formparsers import MultiPartParser
 
 from earlyguess_core import EarlyGuessError
-from earlyguess_ui import jobs, limits, visitors
+from earlyguess_ui import jobs, limits, uploads, visitors
 from earlyguess_ui.visitors import Own, Upload
 from helpers import made_up
 
@@ -134,7 +133,7 @@ def test_a_large_upload_stays_off_the_disk():
 
     headers = Headers({"content-type": "multipart/form-data; boundary=b"})
     with ThreadPoolExecutor(1) as thread:  # Playwright may have a loop running in this one
-        form = thread.submit(asyncio.run, MultiPartParser(headers, body()).parse()).result()
+        form = thread.submit(asyncio.run, uploads.MultiPartParser(headers, body()).parse()).result()
     assert form["f"].size == 5_000_000 and not form["f"].file._rolled
 
 
