@@ -94,26 +94,27 @@ def _upload_at_the_limit() -> bytes:
 
 
 def _fill_shelves(server: Server, browser: Any) -> int:
-    """Other visitors open guessers until the server refuses one. Returns how many it took."""
-    file = {"name": "saved.zip", "mimeType": "application/zip", "buffer": load("gdi").to_bytes()}
+    """Other visitors each open a guesser and type into it, until one is refused. How many fit?"""
+    file = {"name": "saved.zip", "mimeType": "application/zip", "buffer": load("en").to_bytes()}
     for held in itertools.count():
-        if held % HOSTED.shelf == 0:
-            page = browser.new_page()
+        with browser.new_page() as page:
             page.goto(f"{server.url}/Your_data")
             page.get_by_role("tab", name="Open a saved guesser").click()
-        settled(page)
-        page.locator("input[type=file]").last.set_input_files(file)
-        refusal = page.get_by_text("as it has room for")
-        page.locator("h3").nth(held % HOSTED.shelf).or_(refusal).wait_for()
-        if refusal.count():
-            break
-    return held
+            settled(page)
+            page.locator("input[type=file]").last.set_input_files(file)
+            opened = page.get_by_role("button", name="Try it")
+            opened.or_(page.get_by_text("as it has room for")).wait_for()
+            if not opened.count():
+                return held
+            opened.click()
+            page.get_by_test_id("eg-input").fill(EXAMPLES["en"][0].text)
+            page.get_by_test_id("eg-word").first.wait_for()
 
 
 def _with_training(server: Server, browser: Any, count: int) -> dict[str, float]:
     page = browser.new_page()
-    for name, corpus in corpora.CORPORA.items():
-        page.goto(f"{server.url}/?family={corpus.title}")
+    for name in EXAMPLES:
+        page.goto(f"{server.url}/?family={corpora.CORPORA[name].title}")
         page.get_by_test_id("eg-input").fill(EXAMPLES[name][0].text)
         page.get_by_test_id("eg-word").first.wait_for()
     page.goto(f"{server.url}/Your_data")
@@ -124,10 +125,15 @@ def _with_training(server: Server, browser: Any, count: int) -> dict[str, float]
     typists = threading.Thread(target=lambda: row.update(asyncio.run(_crowd(server, count))))
     page.get_by_role("button", name="Train on").click()
     page.get_by_role("button", name="Cancel").wait_for()
+    top = psutil.Process(server.process.pid)
+    for child in (children := top.children()):
+        child.suspend()  # the job keeps its place while the rest of the room is taken
     row["guessers held"] = _fill_shelves(server, browser)
+    for child in children:
+        child.resume()
     typists.start()
     summed = 0  # counts the libraries that both processes share twice; a host counts them once
-    top, peak, start = psutil.Process(server.process.pid), 0, time.perf_counter()
+    peak, start = 0, time.perf_counter()
     while not page.get_by_text("is ready").count() and time.perf_counter() - start < 300:
         for _ in range(10):
             with suppress(psutil.NoSuchProcess):

@@ -68,7 +68,7 @@ def resident(server: Server) -> float:
 
 
 def main(browser: Any, app: Server) -> None:
-    for corpus in CORPORA.values():
+    for corpus in map(CORPORA.__getitem__, EXAMPLES):
         box = _open(browser, f"{app.url}/?{urlencode({'family': corpus.title})}").get_by_test_id(
             "eg-input"
         )

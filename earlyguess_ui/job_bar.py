@@ -13,9 +13,9 @@ _POLL_SECONDS = 0.7
 
 def job_bar(type_into: Callable[[str], None]) -> None:
     mine = visitor()
-    if mine.job and not mine.job.running:
-        if mine.job.error:
-            mine.news = News(f"{mine.job.title} stopped", mine.job.error)
+    if (job := mine.job) and not job.running:
+        if job.error:
+            mine.news = News(f"{job.title} stopped", job.error)
         mine.job = None
     # Always there, so that nothing below it is mounted anew when a job begins or ends.
     with st.container(key="eg-job"):

@@ -25,7 +25,7 @@ def page(name: str, title: str) -> Iterator[None]:
     st.set_page_config(tab, "💬", layout="wide")
     st.html(_STYLE)
     navigation(name)
-    identify()
+    identify(has_typing=name == "Live")
     job_bar(type_into)
     st.title(title, anchor=False)
     with problems():

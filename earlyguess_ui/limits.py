@@ -36,7 +36,7 @@ HOSTED = AppLimits(
     jobs_at_once=1,
     job_seconds=300,
     shelf=4,
-    held_bytes=100_000_000,
+    held_bytes=64_000_000,
     keep_seconds=600,
     scorers=("ngram",),
 )

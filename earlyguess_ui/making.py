@@ -19,6 +19,8 @@ from .sessions import visitor
 from .visitors import Own, make_room
 
 _NAME_LENGTH = 60
+# A guesser in use over its saved arrays: 3.0 to 3.7 for the shipped ones, by tracemalloc.
+_IN_USE = 3.5
 
 
 def train(rows: LabelledRows, name: str, file: str) -> None:
@@ -84,6 +86,5 @@ def _tidied(name: str) -> str:
 
 
 def _size(guesser: Guesser, texts: Sequence[str]) -> int:
-    # In use, a guesser holds its saved arrays and as much again of tables made from them.
     arrays = sum(array.nbytes for array in guesser.pack().arrays.values())
-    return 2 * arrays + sum(map(sys.getsizeof, texts))
+    return int(_IN_USE * arrays) + sum(map(sys.getsizeof, texts))

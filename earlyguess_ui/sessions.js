@@ -20,5 +20,5 @@ export default function ({ data, setStateValue }) {
     localStorage.setItem(KEY, JSON.stringify(hello));
   } catch {} // then the secret lasts as long as the page
   // Streamlit sends the last value again when it reconnects, so keep that true as well.
-  if (!data.known || hello.held !== before.held) setStateValue("hello", hello);
+  if (data.ask || hello.held !== before.held) setStateValue("hello", hello);
 }

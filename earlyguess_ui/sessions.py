@@ -24,7 +24,7 @@ _SWEEP_SECONDS = 2
 
 @dataclass
 class _Session:
-    token: str
+    token: str | None
     connected: float
 
 
@@ -35,32 +35,38 @@ def visitor() -> Visitor:
     return visitors.find(st.session_state[_TOKEN])
 
 
-def identify() -> None:
+def identify(*, has_typing: bool) -> None:
     """Learn which browser this is. Until it has answered, the rest of the page waits.
 
-    Its secret comes over the websocket: a URL would be copied, and hosts filter cookies.
+    Its secret comes over the websocket: a URL would be copied, and hosts filter cookies. Waiting
+    would wipe typed text, so a page that ``has_typing`` always asks: the browser then has its
+    answer ready to send if it must start a new session.
     """
-    if _TOKEN not in st.session_state:
-        _take_hello()
-    token = st.session_state.get(_TOKEN)
+    hello = (st.session_state.get(_HELLO) or {}).get("hello")
+    token = _token(hello)
+    data = {
+        "known": bool(token),
+        "held": bool(token and visitor().size),
+        "ask": not token or (has_typing and not hello),
+    }
+    browser = st.components.v2.component("browser", js=_JS)
+    token = _token(browser(key=_HELLO, data=data, on_hello_change=lambda: None).get("hello"))
     if (context := get_script_run_ctx()) and runtime.exists():
-        _sessions[context.session_id] = _Session(token or "", time.monotonic())
+        _sessions[context.session_id] = _Session(token, time.monotonic())
         _start_sweeping()
-    data = {"known": bool(token), "held": bool(token and visitor().size)}
-    st.components.v2.component("browser", js=_JS)(
-        key=_HELLO, data=data, on_hello_change=lambda: None
-    )
     if not token:
         st.stop()
 
 
-def _take_hello() -> None:
-    match (st.session_state.get(_HELLO) or {}).get("hello"):
-        case {"token": str(token), "held": bool(held)} if re.fullmatch("[0-9a-f]{32}", token):
-            st.session_state[_TOKEN] = token
-            visitors.find(token, held=held)
-        case _ if not st.context.url:  # no browser, so nothing to wait for
-            st.session_state[_TOKEN] = secrets.token_hex(16)
+def _token(hello: object) -> str | None:
+    if _TOKEN not in st.session_state:
+        match hello:
+            case {"token": str(token), "held": bool(held)} if re.fullmatch("[0-9a-f]{32}", token):
+                st.session_state[_TOKEN] = token
+                visitors.find(token, held=held)
+            case _ if not st.context.url:  # no browser, so nothing to wait for
+                st.session_state[_TOKEN] = secrets.token_hex(16)
+    return st.session_state.get(_TOKEN)
 
 
 @st.cache_resource(show_spinner=False)
@@ -78,16 +84,15 @@ def _start_sweeping() -> None:
 def _sweep() -> None:
     """Streamlit frees a departed session, and what was typed in it, only when another departs."""
     server, now = runtime.get_instance(), time.monotonic()
-    connected, closed = set(), False
+    connected = set()
     for name, session in list(_sessions.items()):
         if server.is_active_session(name):
             session.connected = now
             connected.add(session.token)
         elif now - session.connected > min(_RECONNECT_SECONDS, limits().keep_seconds):
             _close(server, name)
-            closed = True
-    if visitors.expire(connected) or closed:
-        gc.collect()
+    if visitors.expire(connected):
+        gc.collect()  # it stalls everyone's typing, so only when there is something to gain
 
 
 def _close(server: runtime.Runtime, name: str) -> None:

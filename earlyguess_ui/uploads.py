@@ -22,7 +22,7 @@ from .visitors import Upload, make_room
 # Else an upload past 1 MB goes to a temporary file. 0 is never; Streamlit bounds the size.
 MultiPartParser.spool_max_size = 0
 
-PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 200
+PREVIEW_ROWS, _PREVIEW_CHARACTERS = 5, 200
 _BINARY_MEGABYTE = 2**20 / 10**6  # the browser counts in these
 _ROW_BYTES = 400  # a row's own lists, and its guess
 _ENCODINGS = ENCODINGS | {"utf-16-be": "UTF-16 with no mark", "utf-32": "UTF-32"}
@@ -56,15 +56,17 @@ def take_file(label: str, slot: str, receive: Callable[[bytes, str], None], **op
             return
         try:
             receive(file.getvalue(), file.name)
+            state[refusal] = None
         except EarlyGuessError as error:
-            state[refusal] = str(error)
+            state[refusal] = f"{file.name} was not taken. {error}", visitor().size
         state[turn] = state.get(turn, 0) + 1
         context: Any = get_script_run_ctx()  # else Streamlit holds a copy while the session lasts
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
     st.file_uploader(label, key=key, on_change=hand_over, **options)
-    if refused := state.pop(refusal, None):
-        st.error(plain(refused))
+    match state.get(refusal):
+        case message, size if size == visitor().size:  # until they add or drop something
+            st.error(plain(message))
 
 
 def _keep(slot: str, data: bytes, name: str) -> None:
@@ -123,7 +125,7 @@ def upload_table(
 
 
 def preview(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    cells = [["" if cell is None else str(cell)[:PREVIEW_CHARACTERS] for cell in r] for r in rows]
+    cells = [["" if cell is None else str(cell)[:_PREVIEW_CHARACTERS] for cell in r] for r in rows]
     st.dataframe(pd.DataFrame(cells, columns=columns), hide_index=True)
 
 

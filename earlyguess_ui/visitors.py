@@ -116,14 +116,13 @@ class Visitor:
                 make_room(self, limits().guesser_bytes)
                 self.job, self.news = job(), None
 
-    def clear(self, why: str) -> None:
-        if self.job:
-            self.job.cancel()
+    def clear(self) -> None:
+        if job := self.job:
+            job.cancel()
         self.shelf, self.uploads, self.job = {}, {}, None
-        self.news = cleared(why)
 
 
-def cleared(why: str) -> News:
+def _cleared(why: str) -> News:
     return News("Your files and guessers were cleared", why)
 
 
@@ -135,7 +134,7 @@ def find(token: str, *, held: bool = False) -> Visitor:
                 f"They are kept for {duration(limits().keep_seconds)} after you leave, and not "
                 "past a restart of the server."
             )
-            _visitors[token] = Visitor(news=cleared(why) if held else None)
+            _visitors[token] = Visitor(news=_cleared(why) if held else None)
         visitor = _visitors[token]
         visitor.connected = visitor.used = time.monotonic()
         return visitor
@@ -167,16 +166,18 @@ def make_room(visitor: Visitor, size: int) -> None:
         for each in gone:
             if lacking > 0:
                 lacking -= each.size
-                each.clear("They had lain unused, and the server needed the room.")
+                each.clear()
+                each.news = _cleared("They had lain unused, and the server needed the room.")
 
 
-def expire(connected: Container[str]) -> bool:
-    """Drop whoever has been away too long, given the tokens with a tab open. True if any went."""
+def expire(connected: Container[str | None]) -> int:
+    """Drop whoever has been away too long, given the tokens with a tab open. Returns their size."""
     with _lock:
-        now, before = time.monotonic(), len(_visitors)
+        now, freed = time.monotonic(), 0
         for token, visitor in list(_visitors.items()):
             if token in connected:
                 visitor.connected = now
             elif now - visitor.connected > limits().keep_seconds:
-                _visitors.pop(token).clear("")
-        return len(_visitors) < before
+                freed += visitor.size
+                _visitors.pop(token).clear()
+        return freed

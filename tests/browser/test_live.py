@@ -135,7 +135,8 @@ def test_on_a_phone_with_latency_and_a_reconnect(visit):
     port = free_port()
     phone = {"viewport": {"width": 360, "height": 330}, "has_touch": True, "is_mobile": True}
     with serving(port=port) as first:
-        page = visit(first.url, slow_down, **phone)  # as much as a keyboard leaves
+        page = visit(f"{first.url}/Your_data", slow_down, **phone)  # what a keyboard leaves
+        page.get_by_role("link", name="Live").click()
         box, chips, verdict = parts(page)
         box.tap()
         page.keyboard.type("Mir hei geschter ", delay=30)
