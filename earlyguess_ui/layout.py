@@ -13,7 +13,7 @@ from earlyguess_core.errors import EarlyGuessError
 
 from .job_bar import job_bar
 from .navigation import PAGES, navigation
-from .sessions import identify
+from .sessions import identify, visitor
 
 _STYLE = f"<style>{Path(__file__).with_name('page.css').read_text('utf-8')}</style>"
 
@@ -26,15 +26,22 @@ def page(name: str, title: str) -> Iterator[None]:
     st.html(_STYLE)
     navigation(name)
     identify(has_typing=name == "Live")
-    job_bar(type_into)
+    job_bar(_choose_family if name == "Live" else type_into)
     st.title(title, anchor=False)
     with problems():
         yield
 
 
-def type_into(title: str) -> None:
-    """Go to the live page, with this guesser in its URL, so that a reload keeps it."""
-    st.switch_page(PAGES["Live"], query_params={"family": plain(title)})
+def type_into(key: str) -> None:
+    """Go to the live page, with this guesser of the shelf in its URL, so that a reload keeps it."""
+    if own := visitor().shelf.get(key):
+        st.switch_page(PAGES["Live"], query_params={"family": plain(own.name)})
+
+
+def _choose_family(key: str) -> None:
+    """On the live page itself, whose URL only its picker may change."""
+    st.session_state["wanted_family"] = key
+    st.rerun()
 
 
 @contextmanager

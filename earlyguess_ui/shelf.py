@@ -47,7 +47,7 @@ def _buttons(own: Own) -> None:
     mine, key = visitor(), own.key
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Type into it", f"type-{key}", type="primary", icon=":material/keyboard:"):
-            type_into(own.name)
+            type_into(key)
         if own.guesser.held_out and st.button(
             "See its results", f"results-{key}", icon=":material/monitoring:"
         ):

@@ -58,7 +58,7 @@ class News(NamedTuple):
 
     headline: str
     detail: str = ""
-    guesser: str | None = None  # the name of the one that it is about
+    guesser: str | None = None  # the key of the one that it is about
 
 
 @dataclass(eq=False)
@@ -100,12 +100,12 @@ class Visitor:
                 number += 1
                 own.name = f"{name} ({number})"
             self.shelf = {own.key: own, **self.shelf}
-        self.news = News(f"“{own.name}” is ready", own.origin, own.name)
+        self.news = News(f"“{own.name}” is ready", own.origin, own.key)
 
     def forget(self, key: str) -> None:
         with _lock:
             self.shelf = {other: own for other, own in self.shelf.items() if other != key}
-        if self.news and self.news.guesser:  # it may be about this one
+        if self.news and self.news.guesser == key:
             self.news = None
 
     def start(self, job: Callable[[], Job]) -> None:

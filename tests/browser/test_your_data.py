@@ -152,6 +152,8 @@ def test_a_job_goes_on_across_pages_on_a_phone_while_another_visitor_waits(app, 
     expect(card(page)).to_contain_text("“mine” is ready", timeout=JOB)
     expect(card(page)).to_be_in_viewport(ratio=1)
     expect(page.get_by_test_id("eg-verdict")).to_contain_text("Bern")
+    click(page, "Try it")
+    expect(page.get_by_role("radio", name="mine")).to_be_checked()
 
     go(page, "Your data")
     expect(shelf(page)).to_have_text(["mine"])
