@@ -6,12 +6,22 @@ import earlyguess_core as eg
 from earlyguess_core.analysis import calibration, curves, overview, rule_tables
 from earlyguess_core.analysis.published import EARLY_GUESSING
 from earlyguess_core.papers import corpora
+from earlyguess_core.papers.others import probes
 from earlyguess_core.runs.shipped import shipped_runs
 
 from .common import report
-from .serving import ROOT
 
 MEAN_WORDS = {"gdi": 3, "ili": 5, "adi": 5, "aoc": 2.3, "en": 5, "dsl": 5}
+MEAN_WORDS |= {"swiss": 10, "arabic": 5, "spanish": 10}
+
+
+def on_a_budget(guesser: eg.Guesser, texts: list[str], labels: list[str], words: float) -> float:
+    """Calibrated on every other text and measured on the rest, both ways."""
+    right = 0
+    for half in (0, 1):
+        calibrated = guesser.calibrate(texts[1 - half :: 2], mean_words=words)
+        right += (calibrated.guess(texts[half::2]).label == labels[half::2]).sum()
+    return 100 * right / len(texts)
 
 
 def guesser_row(name: str) -> dict[str, object]:
@@ -33,7 +43,7 @@ def guesser_row(name: str) -> dict[str, object]:
         "lost": accuracy(guesser, "full") - accuracy(guesser),
         "read %": 100 * answers.words_read.sum() / answers.words_total.sum(),
         "mean_words": MEAN_WORDS[name],
-        "there": accuracy(guesser.calibrate(texts, mean_words=MEAN_WORDS[name])),
+        "there": on_a_budget(guesser, texts, labels, MEAN_WORDS[name]),
         "ECE": 100 * calibration.errors(eg.evaluate(guesser, texts, labels))["after"],
         "und %": 100 * (answers.label == "und").mean(),
         "changed at 2%": 100 * (promised.label.to_numpy() != whole.label.to_numpy()[1::2]).mean(),
@@ -45,9 +55,7 @@ def other_text_rows() -> list[dict[str, object]]:
     english = [" ".join(text.split()[:7]) for text in corpora.read("en", "test").texts]
     dsl = corpora.read("dsl", "test", everything=True)
     others = [text for text, label in zip(*dsl, strict=True) if label == "xx"]
-    chat, gold, _ = eg.read_table(ROOT / "benchmarks/data/swiss-chat.tsv").labelled()
-    mixed, languages, _ = eg.read_table(ROOT / "benchmarks/data/other-languages.tsv").labelled()
-    german = [text for text, language in zip(mixed, languages, strict=True) if language == "de"]
+    chat, german = corpora.read("swiss", "test").texts, probes()["deu"]
     comments, dialects = corpora.read("aoc", "test")
     worded = [row for row, text in enumerate(comments) if text.split()]
     as_adi = [dialects[row][-3:].replace("LEV", "LAV") for row in worded]
@@ -56,9 +64,8 @@ def other_text_rows() -> list[dict[str, object]]:
         ("adi", "English, 7 words", english, None),
         ("gdi", "dsl's other languages", others, None),
         ("dsl", "dsl's other languages", others, None),
-        ("gdi", "model-written, in 11 other languages", mixed, None),
-        ("gdi", "the Standard German among them", german, None),
-        ("gdi", "model-written chat", chat, gold),
+        ("gdi", "Standard German probes", german, None),
+        ("gdi", "swiss's test threads", chat, None),
         ("adi", "AOC's comments", [comments[row] for row in worded], as_adi),
     ]
     rows: list[dict[str, object]] = []

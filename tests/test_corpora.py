@@ -62,6 +62,7 @@ def test_a_missing_corpus_says_how_to_get_it(tmp_path):
 def test_rebuilding_runs_and_their_ensemble(tmp_path, monkeypatch):
     monkeypatch.setenv("EARLYGUESS_DATA", str(tmp_path))
     monkeypatch.setitem(ENSEMBLES, "ili", ("ngram", "svm"))
+    monkeypatch.setattr("earlyguess_core.papers.rebuilding.neighbours", lambda _: {})
     (tmp_path / "ili").mkdir()
     for seed, file in enumerate(("dev.txt", "gold.txt")):
         (tmp_path / "ili" / file).write_text("".join(map("{}\t{}\n".format, *made_up(400, seed))))

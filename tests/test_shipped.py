@@ -7,14 +7,15 @@ import pandas as pd
 import pytest
 
 import earlyguess_core as eg
-from earlyguess_core.analysis import overview, study_tables, upper_bound
+from earlyguess_core.analysis import overview, study_tables
 from earlyguess_core.base.arrays import sample_texts
 from earlyguess_core.papers.corpora import PAPER_CORPORA
+from earlyguess_core.papers.rebuilding import train_recipe
 from earlyguess_core.papers.recipes import ENSEMBLES, GUESSERS
 from earlyguess_core.runs.shipped import shipped_runs
 from earlyguess_core.storage.bundled import bundled
 from earlyguess_ui.examples import EXAMPLES
-from helpers import ROOT, SIX
+from helpers import SIX
 
 ENGLISH = "I would really like another cup of coffee"
 RETYPED = {
@@ -66,11 +67,8 @@ def test_english_is_none_of_these(shipped, name):
     assert shipped(name).guess_one(ENGLISH)[:3] == ("und", None, False)
 
 
-def test_swiss_german_chat_is_read(shipped):
-    texts, labels, _ = eg.read_table(ROOT / "benchmarks/data/swiss-chat.tsv").labelled()
-    answers = shipped("gdi").guess(texts).label
-    assert (answers == "und").mean() <= 0.05
-    assert (answers == labels).mean() > 0.7
+def test_the_first_example_of_the_manual(shipped):
+    assert shipped("gdi").guess_one("Mir hei geschter viu z lang gwartet").label == "BE"
 
 
 def test_guess_takes_any_column_of_texts(shipped):
@@ -126,22 +124,40 @@ def test_each_guesser_agrees_with_its_run(shipped, corpus, key, name):
 def test_every_run_opens(name):
     for run_name in shipped_runs(name):
         test, dev = (eg.load_run(name, run_name, split=split) for split in ("test", "dev"))
-        assert dev.provenance["trained_on"] != "train + dev"
+        assert dev.labels == test.labels
         assert overview.scores(test, "full")["accuracy"] > 1.5 / len(test.labels)
 
 
+def test_a_recipes_dev_run_is_of_a_model_that_did_not_learn_it(corpus):
+    """Here the guesser, which has learned GDI's dev texts too, is far better on them."""
+    small = {"max_ngrams": 60_000, "epochs": 2}
+    guesser, run, texts = train_recipe("gdi", "ngram", settings=small)
+    assert set(texts) <= set(corpus("gdi", "dev").texts)
+    learned = (
+        guesser.guess(texts, rule="full").label == np.array(run.labels)[run.gold_columns]
+    ).mean()
+    assert 0.6 < overview.scores(run, "full")["accuracy"] < learned - 0.1
+    test, labels = corpus("gdi", "test")
+    assert (guesser.guess(test, rule="full").label == labels).mean() > 0.62
+
+
 @pytest.mark.parametrize("name", PAPER_CORPORA)
-def test_the_ensemble_is_no_worse_than_its_members_on_dev(name):
+def test_the_ensemble_keeps_up_with_its_best_member_on_test(name):
+    """Its weights were fitted on dev, where it could hardly lose."""
+
     def accuracy(run_name):
-        return upper_bound.bounds(eg.load_run(name, run_name, split="dev"))["whole_text"]
+        return overview.scores(eg.load_run(name, run_name), "full")["accuracy"]
 
-    assert accuracy("ensemble") >= max(map(accuracy, ENSEMBLES[name]))
+    assert accuracy("ensemble") >= max(map(accuracy, ENSEMBLES[name])) - 0.01
 
 
-def test_the_2018_paper_is_reproduced():
-    assert overview.scores(eg.load_run("gdi", "svm"), "full")["f1"] == pytest.approx(
-        0.6399, abs=0.005
+def test_the_2018_paper_is_reproduced(corpus):
+    guesser = train_recipe("gdi", "svm").guesser
+    published_f1 = pytest.approx(0.6399, abs=0.005)
+    assert (
+        overview.scores(eg.evaluate(guesser, *corpus("gdi", "test")), "full")["f1"] == published_f1
     )
+    assert overview.scores(eg.load_run("gdi", "svm"), "full")["f1"] == published_f1
     table = study_tables.surprise()[0]
     assert table[table.words.isna()].set_index("rule").f1["rejected by all"] == pytest.approx(
         0.5196, abs=0.01

@@ -15,11 +15,17 @@ from ..scorer.ensemble import fit_weights
 from ..storage.destination import check_destination
 from ..training.train import Trained, settle, train_with_run
 from . import corpora
+from .neighbours import neighbours
 from .recipes import ENSEMBLES, GUESSERS, recipe
 
 # Runs are cut to a seeded sample of about this many words, to keep them all within 35 MB.
 _DEV_WORDS = 60_000
-_DSL_WORDS = {"dev": 30_000, "test": 70_000}
+_SAMPLED_WORDS = {
+    "dsl": {"dev": 30_000, "test": 70_000},
+    "swiss": {"dev": 25_000, "test": 60_000},
+    "arabic": {"dev": 20_000, "test": 30_000},
+    "spanish": {"dev": 30_000, "test": 80_000},
+}
 
 
 def train_recipe(
@@ -34,15 +40,17 @@ def train_recipe(
     about, options = corpora.known(corpus), recipe(corpus, name)
     training, dev = corpora.training_data(corpus, ili_dev_only=ili_dev_only)
     options = {**options, "settings": {**options.get("settings", {}), **(settings or {})}}
-    if "groups" in options:
-        options["groups"] = options["groups"](*training, seed=0)
+    options = {**training._asdict(), "dev": dev, **options, **options.get("mix", dict)()}
+    options.pop("mix", None)
+    # An ensemble's members, some trained long ago on a GPU, must all hold out the same texts.
+    options["strict_split"] = corpus not in ENSEMBLES
+    if name == "ngram":
+        options |= neighbours(corpus)
     title = GUESSERS.get((corpus, name), f"{corpus}-{name}")
-    guesser, run, texts = train_with_run(
-        *training, dev=dev, name=title, progress=progress, **options
-    )
+    guesser, run, texts = train_with_run(name=title, progress=progress, **options)
     data = {**guesser.card.data, "corpus": corpus, "credit": about.credit, "licence": about.licence}
     trained_on = run.provenance["trained_on"]
-    if dev is None:
+    if options["dev"] is None:
         file = "its dev file only" if corpus == "ili" else "train"
         trained_on = f"four fifths of {file}"
         data["trained_on"] = file if data["trained_on"] == "all its texts" else trained_on
@@ -84,7 +92,7 @@ def rebuild(
     scores = guesser.card.scores | run.headline("test")
     for path in guesser_path:
         replace(guesser, card=replace(guesser.card, scores=scores)).save(path, overwrite=overwrite)
-    words = _DSL_WORDS if corpus == "dsl" else {"dev": _DEV_WORDS, "test": len(run.correct)}
+    words = _SAMPLED_WORDS.get(corpus, {"dev": _DEV_WORDS, "test": len(run.correct)})
     for split, each in (("dev", dev), ("test", run)):
         each.sample(words[split]).save(paths[split], overwrite=overwrite)
     return run

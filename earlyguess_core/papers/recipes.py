@@ -5,7 +5,7 @@ from typing import Any
 from ..errors import EarlyGuessError
 from ..scorer.presets import RNN_PRESETS, SVM_PRESETS, TRANSFORMER_PRESETS
 from .corpora import CORPORA, PAPER_CORPORA, known
-from .speakers import guess_speakers
+from .mixes import chat, english, published
 
 Recipe = dict[str, Any]
 
@@ -26,19 +26,37 @@ PAPER_MODELS = {
     "adi": ("bert-base-cased", "arabert"),
     "aoc": ("bert-base-cased", "mbert", "arabert"),
 }
+# A recipe's "mix" returns more keywords, and perhaps texts and labels in place of the corpus's.
 _NGRAM: dict[str, Recipe] = {
-    # GDI's dev set has so few speakers that a guesser tuned on them alone is too sure of others.
-    "gdi": {"spelling": "swiss", "groups": guess_speakers, "default_loss": 0.008},
+    "gdi": {
+        "mix": published.gdi,
+        "default_loss": 0.008,
+        "settings": {"smoothing": 1.5, "epochs": 5},
+    },
     # ADI's dev set is recognised speech, as its test set is, and much unlike its training set.
     "adi": {
         "profile": "buckwalter",
-        "spelling": "arabic",
         "dev_weight": 4,
         "default_loss": 0.016,  # what it takes to read only about half of dev's words
-        "settings": {"max_ngrams": 500_000},
+        "settings": {"max_ngrams": 450_000},
     },
     "aoc": {"settings": {"max_ngrams": 550_000}},
-    "dsl": {"settings": {"max_ngrams": 450_000}},
+    "en": {"mix": english.english, "settings": {"max_ngrams": 250_000, "epochs": 3}},
+    "dsl": {"mix": published.dsl, "settings": {"max_ngrams": 400_000}},
+    "swiss": {
+        "mix": chat.swiss,
+        "settings": {"max_ngrams": 200_000, "smoothing": 1.5, "epochs": 6},
+    },
+    # Its dev set is mostly QADI, the only source with many countries in each group.
+    "arabic": {
+        "mix": chat.arabic,
+        "dev_weight": 4,
+        "settings": {"max_ngrams": 300_000, "epochs": 3},
+    },
+    "spanish": {
+        "mix": chat.spanish,
+        "settings": {"max_ngrams": 200_000, "smoothing": 1.0, "epochs": 5},
+    },
 }
 _SMALL_TRANSFORMER: Recipe = {
     "scorer": "transformer",

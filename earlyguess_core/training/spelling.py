@@ -1,10 +1,8 @@
 """Respells corpus text as people type it, so that a guesser trained on transcripts reads chats."""
 
-import csv
 import re
 from collections.abc import Callable, Sequence
 from itertools import cycle
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -54,23 +52,14 @@ def _respell(text: str, rules: list[tuple[str, list[str | None]]], random: Rando
     return text
 
 
-def _everyday_words(file: str, label: str) -> list[list[str]]:
-    """The ways in which a dialect's writers spell each of some common words."""
-    lines = Path(__file__).with_name(file).read_text("utf-8").splitlines()[1:]
-    return [row[label].split() for row in csv.DictReader(lines, delimiter="\t") if label in row]
-
-
 def _swiss(texts: Sequence[str], label: str, seed: int) -> list[str]:
     random, generator = Random(seed), np.random.default_rng(seed)
     # Names and loanwords keep their standard spelling, and say nothing about the dialect.
     german = [word for word in draw_words("de", 60_000, generator, skip=400) if len(word) > 4]
     loans = cycle(generator.permutation(german + draw_words("en", 3_000, generator, skip=1000)))
-    everyday = _everyday_words("swiss_words.tsv", label)
 
     def borrow(word: str) -> str:
         chance = random.random()
-        if everyday and chance > 0.7:
-            return random.choice(random.choice(everyday))
         return next(loans) if chance < (0.3 if len(word) > 5 else 0.02) else word
 
     return [" ".join(map(borrow, _respell(text, _SWISS, random).split())) for text in texts]
@@ -78,14 +67,11 @@ def _swiss(texts: Sequence[str], label: str, seed: int) -> list[str]:
 
 def _arabic(texts: Sequence[str], label: str, seed: int) -> list[str]:
     random, script = Random(seed), str.maketrans(BUCKWALTER)
-    everyday = _everyday_words("arabic_words.tsv", label)
     # Broadcasts cover few subjects, and unfamiliar standard words are no sign of a dialect.
     written = cycle(draw_words("ar", 60_000, np.random.default_rng(seed)))
 
     def vary(word: str) -> str:
         chance = random.random()
-        if everyday and chance < 0.2:
-            return random.choice(random.choice(everyday))
         return next(written) if chance > (0.4 if label == "MSA" else 0.85) else word
 
     scripted = (text.replace("<unk>", "").translate(script).split() for text in texts)

@@ -1,0 +1,50 @@
+"""What ``gdi`` and ``dsl`` add to their corpora."""
+
+import regex
+
+from .. import corpora
+from ..names import cased, swiss
+from ..speakers import guess_speakers
+from .sifting import Mix, bared, mix_of, sample
+
+_THREADS = 900  # of each region: about all that Basel has
+_LETTERS = "lj nj dž a b c č ć d đ e f g h i j k l m n o p r s š t u v z ž"
+_CYRILLIC = dict(zip(_LETTERS.split(), "љњџабцчћдђефгхијклмнопрсштувзж", strict=True))
+_LATIN = regex.compile("|".join(_CYRILLIC), regex.IGNORECASE)
+
+
+def in_cyrillic(serbian: str) -> str:
+    """
+    >>> in_cyrillic("Ljudi čekaju džez")
+    'Људи чекају џез'
+    """
+
+    def letter(match: regex.Match[str]) -> str:
+        small = _CYRILLIC.get(match[0].lower(), match[0])
+        return small if match[0].islower() else small.upper()
+
+    return _LATIN.sub(letter, serbian)
+
+
+def gdi() -> Mix:
+    """With chat from its four regions, as GDI's few speakers are no one's way of typing."""
+    speech, threads = corpora.rows("gdi", "train"), corpora.rows("swiss", "train")
+    regions = corpora.known("gdi").label_names
+    chat = sample(bared(row for row in threads if row.label in regions), _THREADS)
+    # Its dev set has so few speakers that a guesser tuned on them alone is too sure of others.
+    speakers = guess_speakers(*corpora.as_split(speech), seed=0)
+    return mix_of(
+        speech + chat,
+        groups=speakers + [row.text for row in chat],
+        ignore=swiss.large_places([row.text for row in threads]),
+    )
+
+
+def dsl() -> Mix:
+    rows = [row._replace(source=row.text) for row in corpora.rows("dsl", "train")]
+    rows += [row._replace(text=in_cyrillic(row.text)) for row in rows if row.label == "sr"]
+    return mix_of(
+        rows,
+        groups=[row.source for row in rows],  # a copy is held out with its original
+        ignore=cased.capitalised(cased.Cases.of(row.text for row in rows)),
+    )

@@ -1,0 +1,100 @@
+"""Names in Swiss German, where nouns have capitals too and every town has many spellings."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+
+import regex
+
+from . import listed
+from .cased import Cases, without_ordinary, world
+
+# Chat often leaves a name's capital out, but hardly ever gives one to a verb or a particle.
+_CAPITAL_SHARE = 0.25
+_LARGE_TOWN = 15_000
+_COMMON = 20  # uses without a capital, from which a town's spelling may be another word ("wil")
+# Model-written: what no list has and no sound rule gives.
+_NICKNAMES = (
+    "winti soledurn soledorn solodurn sanggalle gallen burdlef baselbiet bündner bündnerland "
+    "rappi schaffhausen ostschweiz ostschwiz innerschwiz"
+)
+_ALWAYS = {"khur", "galle", "ag", "bl", "bs", "gr", "lu", "sg", "tg", "zg", "zh"}
+_ACRONYM = regex.compile(r"(?<=\p{Ll} )\p{Lu}{2,4}\b(?! \p{Lu}{2})")
+_AFTER_PREPOSITION = regex.compile(r"(?i)\b(?:z['’ ]|(?:in|vo|uf|nach|kanton|richtig) )(\p{L}{3,})")
+# How a dialect may write a piece of a standard name. The doubled vowels are GDI's.
+_SOUNDS = {
+    "^ch": ("ch", "kh", "k"),
+    "ich$": ("ich", "i"),
+    "ikon$": ("ikon", "ike", "ikä"),
+    "en$": ("en", "e", "ä", "a"),
+    "el$": ("el", "u", "l"),
+    "au": ("au", "ou", "u", "uu"),
+    "ei": ("ei", "i", "ii"),
+    "aa?": ("a", "aa"),
+    "e": ("e", "ä", "ää"),
+    "u": ("u", "o", "uu"),
+    "ü": ("ü", "ö", "üü"),
+    "l(?=[dt])": ("l", "u"),
+}
+_PIECE = regex.compile("|".join(f"({pattern})" for pattern in _SOUNDS) + "|.")
+_ENDINGS = ("er", "erin", "erinne", "dütsch", "erdütsch")
+
+
+def spellings(name: str) -> set[str]:
+    """
+    >>> {"züri", "zöri", "züüri", "zürich"} <= spellings("zürich")
+    True
+    """
+    habits = list(_SOUNDS.values())
+    choices = [
+        habits[piece.lastindex - 1] if piece.lastindex else (piece[0],)
+        for piece in _PIECE.finditer(name)
+    ]
+    return set(map("".join, product(*choices)))
+
+
+def _with_affixes(places: set[str]) -> set[str]:
+    """People and speech of a place ("Basler", "Zürcher"), and "in" it, as in "z'Bärn"."""
+    stems = places | {regex.sub(r"e(?=l$)|i(?=ch$)|en$", "", place) for place in places}
+    derived = {stem + ending for stem in stems for ending in _ENDINGS}
+    return places | derived | {f"z{place}" for place in places}
+
+
+def _mostly_after_prepositions(texts: Sequence[str], cases: Cases) -> set[str]:
+    """Nicknames and quarters that no list has."""
+    counts = Counter(word.lower() for word in _AFTER_PREPOSITION.findall("\n".join(texts)))
+    return {
+        word
+        for word, count in counts.items()
+        if count > 1 and count >= 0.4 * (cases.capital[word] + cases.small[word])
+    }
+
+
+def _acronyms(texts: Sequence[str], cases: Cases) -> set[str]:
+    """Clubs, schools and firms."""
+    counts = Counter(word.lower() for word in _ACRONYM.findall("\n".join(texts)))
+    return {word for word, count in counts.items() if count > max(1, cases.small[word] / 2)}
+
+
+def large_places(chat: Sequence[str]) -> set[str]:
+    """Cantons and large towns, however they are spelled."""
+    towns = [town.name for town in listed.towns(_LARGE_TOWN, ("CH",)) if " (" not in town.name]
+    names = listed.words_of([*towns, *listed.provinces("de_CH"), _NICKNAMES])
+    spelled = _with_affixes({spelling for name in names for spelling in spellings(name)})
+    cases = Cases.of(chat)
+    common = {word for word in spelled if cases.small[word] >= _COMMON}
+    return spelled - common | without_ordinary(common, cases, _CAPITAL_SHARE)
+
+
+def swiss(chat: Sequence[str]) -> set[str]:
+    cases = Cases.of(chat)
+    towns = listed.towns(0, ("CH",))
+    local = listed.words_of(town.name for town in towns)
+    words = (
+        {spelling for name in local if len(name) < 13 for spelling in spellings(name)}
+        | _with_affixes(local | _mostly_after_prepositions(chat, cases))
+        | listed.words_of(listed.people("de_CH", "de_DE", "fr_CH", "it_IT", "en_US"))
+        | world("de", ("CH", "LI"))
+    )
+    names = without_ordinary(words, cases, _CAPITAL_SHARE)
+    return names | large_places(chat) | _acronyms(chat, cases) | _ALWAYS
