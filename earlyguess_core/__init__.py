@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .analysis.changes import before_and_after
     from .base.workers import Workers
     from .guesser.evaluating import evaluate
+    from .guesser.follower import Follower, Speaker
     from .guesser.guesser import Guesser
     from .guesser.loading import load
     from .guesser.stream import Guess, Stream
@@ -29,9 +30,11 @@ if TYPE_CHECKING:
 # learn.
 _HOMES = {
     "EarlyGuessClassifier": "training.estimator",
+    "Follower": "guesser.follower",
     "Guess": "guesser.stream",
     "Guesser": "guesser.guesser",
     "Run": "runs.run",
+    "Speaker": "guesser.follower",
     "Stream": "guesser.stream",
     "Trace": "rules.trace",
     "Workers": "base.workers",
@@ -48,9 +51,11 @@ __all__ = [
     "EarlyGuessClassifier",
     "EarlyGuessError",
     "EarlyGuessWarning",
+    "Follower",
     "Guess",
     "Guesser",
     "Run",
+    "Speaker",
     "Stream",
     "Trace",
     "Workers",

@@ -47,7 +47,7 @@ class LabelSets:
         else:
             fraction = self.fractions[math.ceil(round(coverage * _STEPS, 6))]
         least = probabilities.max(axis=1, keepdims=True) * min(fraction, _ALWAYS_NAMED)
-        sizes = (probabilities >= least).sum(axis=1)
+        sizes = ((probabilities >= least) & (probabilities > 0)).sum(axis=1)
         order = np.argsort(-probabilities, axis=1, kind="stable")[:, : sizes.max(initial=0)]
         names = np.array(labels, object)[order].tolist()
         return [tuple(row[:size]) for row, size in zip(names, sizes.tolist(), strict=True)]

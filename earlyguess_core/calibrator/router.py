@@ -41,8 +41,7 @@ class _Routing(NamedTuple):
     step: float
     handicaps: Array
     language_of: Array
-    families: int
-    languages: int
+    is_wanted: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +52,22 @@ class Router:
     steps: Array  # for each hash bucket and class, a weight in one byte
     step: float
     handicaps: Array  # by class: how far it must lead the families for a text to be refused
+    ruled_out: tuple[str, ...] = ()  # families that a caller does not expect; not saved
 
     @property
     def families(self) -> list[Language]:
         return [language for language in self.languages if language.is_family]
 
     @cached_property
+    def _is_wanted(self) -> Array:
+        return np.array(
+            [each.is_family and each.name not in self.ruled_out for each in self.languages]
+        )
+
+    @cached_property
     def _routing(self) -> _Routing:
         weights = self.steps, self.step, self.handicaps
-        sizes = len(self.families), len(self.languages)
-        return _Routing(by_code_point(self.letters), *weights, self.language_of, *sizes)
+        return _Routing(by_code_point(self.letters), *weights, self.language_of, self._is_wanted)
 
     def route(self, fragments: Fragments, state: Any = None) -> tuple[Routed, Any]:
         """Worked out once, though both the scorer and the scope ask."""
@@ -82,8 +87,8 @@ class Router:
         """Of one whole text; None until it has a word of evidence."""
         if not text.evidence.any():
             return None
-        routed, families = self.route(text)[0], len(self.families)
-        other = families + routed.scores[-1, families:].argmax()
+        routed = self.route(text)[0]
+        other = np.where(self._is_wanted, -np.inf, routed.scores[-1]).argmax()
         return self.languages[routed.leader[-1] if routed.leader[-1] >= 0 else other]
 
     def pack(self) -> Parts:
@@ -117,8 +122,8 @@ def _route(spelled: Words, ngrams: Keys, routing: _Routing, sums: Array) -> Rout
     """``sums`` carries each class's votes, the words, and the words with a known letter."""
     offsets, word_ids = spelled.offsets, spelled.word_ids
     keys, key_offsets = ngrams
-    is_known, steps, step, handicaps, language_of, families, languages = routing
-    buckets, classes = steps.shape
+    is_known, steps, step, handicaps, language_of, is_wanted = routing
+    (buckets, classes), languages = steps.shape, len(is_wanted)
     has_known = has_known_letter(spelled, is_known)
     votes = np.full((len(has_known), classes), -LOUDEST, np.float32)
     totals = np.empty(classes, np.int32)
@@ -151,11 +156,11 @@ def _route(spelled: Words, ngrams: Keys, routing: _Routing, sums: Array) -> Rout
             for column in range(classes):
                 score = sums[column] * damping - handicaps[column]
                 own[language_of[column]] = max(own[language_of[column]], score)
-            best, rival = 0, own[families]
-            for language in range(1, languages):
-                if language >= families:
+            best, rival = -1, own[-1]
+            for language in range(languages):
+                if not is_wanted[language]:
                     rival = max(rival, own[language])
-                elif own[language] > own[best]:
+                elif best < 0 or own[language] > own[best]:
                     best = language
             scope[row] = own[best] - rival if sums[classes + 1] else NOTHING
             leader[row] = best if scope[row] >= 0 else -1

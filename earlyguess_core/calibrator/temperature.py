@@ -13,6 +13,7 @@ from ..storage.parts import Parts
 
 # Whatever depends on a text's length stays as it is past this many words.
 LENGTHS = np.maximum(np.arange(513), 1)
+IMPOSSIBLE = -1e9  # a shift that no score makes up for
 
 
 def log_softmax(scores: Array) -> Array:
@@ -46,7 +47,8 @@ def cross_entropy(scores: Array, gold: Array) -> tuple[float, Array]:
 class Calibrator:
     """Divides the scores after k words by ``temperature * k ** length_power``.
 
-    With no length power this is the paper's temperature scaling. It never changes a label.
+    With no length power this is the paper's temperature scaling. That never changes a label.
+    ``shifts`` are then added, and may: they are what a caller expects of each label, as log-odds.
 
     >>> Calibrator(2.0).probabilities(np.log([[9.0, 1.0]]), np.array([1])).round(2).tolist()
     [[0.75, 0.25]]
@@ -54,6 +56,7 @@ class Calibrator:
 
     temperature: float = 1.0
     length_power: float = 0.0
+    shifts: tuple[float, ...] = ()
 
     @cached_property
     def scales(self) -> Array:
@@ -61,7 +64,8 @@ class Calibrator:
         return 1 / (self.temperature * LENGTHS**self.length_power)
 
     def scaled(self, scores: Array, counts: Array) -> Array:
-        return scores * self.scales.take(counts, mode="clip")[:, None]
+        scaled = scores * self.scales.take(counts, mode="clip")[:, None]
+        return scaled + self.shifts if self.shifts else scaled
 
     def probabilities(self, scores: Array, counts: Array) -> Array:
         return np.exp(log_softmax(self.scaled(scores, counts)))
@@ -82,11 +86,15 @@ class Calibrator:
         return cls(float(np.exp(found[0])), float(found[1]))
 
     def pack(self) -> Parts:
-        return Parts({"temperature": self.temperature, "length_power": self.length_power})
+        settings = {"temperature": self.temperature, "length_power": self.length_power}
+        return Parts(settings, {"shifts": np.array(self.shifts)} if self.shifts else {})
 
     @classmethod
-    def unpack(cls, parts: Parts) -> "Calibrator":
-        return cls(parts.number("temperature", 1e-6), parts.number("length_power", -10, 10))
+    def unpack(cls, parts: Parts, label_count: int) -> "Calibrator":
+        shifts = parts.array("shifts", np.float64, label_count).tolist() if parts.arrays else ()
+        return cls(
+            parts.number("temperature", 1e-6), parts.number("length_power", -10, 10), tuple(shifts)
+        )
 
 
 class Reliability(NamedTuple):

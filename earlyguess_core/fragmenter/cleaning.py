@@ -36,6 +36,7 @@ class Cleaner:
     # from those, and keep their answers.
     strict: bool
     ignored: Array = field(default_factory=lambda: np.zeros(0, np.uint32))  # sorted stems
+    remembered: int = REMEMBERED  # how far back a repeat is no evidence; it is not saved
 
     def __post_init__(self) -> None:
         if self.profile not in PROFILES:
@@ -45,7 +46,7 @@ class Cleaner:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Lets a guesser be copied, or sent to a worker process, without its lock and tables."""
-        return Cleaner, (self.profile, self.punctuation, self.strict, self.ignored)
+        return Cleaner, (self.profile, self.punctuation, self.strict, self.ignored, self.remembered)
 
     @cached_property
     def characters(self) -> CharacterTable:
@@ -54,7 +55,9 @@ class Cleaner:
     @cached_property
     def tables(self) -> Tables:
         table = self.characters
-        return Tables(table.entries, table.cleaned, self.strict, Index.of(self.ignored))
+        return Tables(
+            table.entries, table.cleaned, self.strict, Index.of(self.ignored), self.remembered
+        )
 
     def language_in(self, word: str, inside: Inside) -> tuple[str, Inside]:
         """What is left of a word that may hold markup, and what it leaves open."""

@@ -38,6 +38,7 @@ class Tables(NamedTuple):
     cleaned: Array
     strict: bool
     ignored: Index
+    remembered: int  # a power of two, up to REMEMBERED
 
 
 class Survey(NamedTuple):
@@ -119,7 +120,7 @@ def split(
         stems[:distinct],
     )
     if tables.strict:
-        _keep_evidence(words, tables.ignored, recent)
+        _keep_evidence(words, tables.ignored, tables.remembered, recent)
     return words
 
 
@@ -252,7 +253,7 @@ def _slot_of(value: np.uint64, slots: Array, hashes: Array) -> int:
 
 
 @kernel
-def _keep_evidence(words: Words, ignored: Index, recent: Array) -> None:
+def _keep_evidence(words: Words, ignored: Index, remembered: int, recent: Array) -> None:
     """Words with no letter, ignored words and repeats become no evidence.
 
     ``recent`` is a ring of the last words' stems, and then how many words it has been given.
@@ -267,10 +268,10 @@ def _keep_evidence(words: Words, ignored: Index, recent: Array) -> None:
                 word_ids[row] = -1
                 continue
             stem, repeats = stems[word], 0
-            for place in range(min(given, REMEMBERED)):
+            for place in range(min(given, remembered)):
                 repeats |= recent[place] == stem
             if repeats:
                 word_ids[row] = -1
-            recent[given % REMEMBERED] = stem
+            recent[given & (remembered - 1)] = stem
             given += 1
         recent[REMEMBERED] = given

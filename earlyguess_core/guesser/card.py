@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..rules.thresholds import Level, Stopping
+from ..rules.promises import ON_WORDS
+from ..rules.rule import NEVER
+from ..rules.thresholds import Level, Stopping, usual_words
 from ..storage.parts import Parts
 
 
@@ -50,9 +52,18 @@ class Card:
     promise: str = ""
     notes: tuple[str, ...] = ()
     change: Change | None = None  # the latest
+    expected: dict[str, float] = field(default_factory=dict)  # the shares given to ``expecting``
 
     def name_of(self, label: str) -> str:
         return self.label_names.get(label, label)
+
+    def usual_words(self) -> float:
+        """For a guesser of format 1, whose thresholds do not say which lengths they were set on."""
+        if self.promise.startswith(ON_WORDS):  # more care would break it
+            return NEVER
+        # After adapting, only the levels tell of lengths, and the most careful reads nearly all.
+        known = [self.scores.get("dev_words", 0), *(level.mean_words for level in self.levels)]
+        return min(usual_words(max(known)), NEVER) if max(known) > 0 else NEVER
 
     def pack(self) -> Parts:
         levels = [level._asdict() for level in self.levels]
@@ -61,6 +72,7 @@ class Card:
     @classmethod
     def unpack(cls, parts: Parts) -> "Card":
         scores = parts.child("scores")
+        expected = parts.child("expected") if "expected" in parts.settings else Parts()
         levels = [Parts(level) for level in parts.value("levels", list)[:50]]
         return cls(
             parts.value("name", str),
@@ -74,4 +86,5 @@ class Card:
             parts.value("promise", str),
             tuple(map(str, parts.value("notes", list))),
             Change.unpack(parts.child("change")) if parts.settings.get("change") else None,
+            {label: expected.number(label, 1e-300, 1) for label in expected.settings},
         )

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,20 +23,21 @@ from ..errors import EarlyGuessError, EarlyGuessWarning
 from ..fragmenter.cleaning import Cleaner
 from ..rules import promises
 from ..rules.labels import read_labels
-from ..rules.rule import DEFAULT_RULE, Rule
+from ..rules.rule import DEFAULT_RULE, USUAL_WORDS, Rule
 from ..rules.stopper import Stopper
 from ..rules.thresholds import Costs, read_thresholds
-from ..rules.trace import UND
+from ..rules.trace import UND, Trace
 from ..runs.run import Run
 from ..scorer import Scorer, families, scorer_class, scorer_name
 from ..storage import container
 from ..storage.files import PathLike
 from ..storage.parts import Parts
-from . import adaptation, calibrating
+from . import adaptation, calibrating, expectation, follower
 from .card import Card, Change
 from .memory import Memory, bare, fingerprints, record
 from .reader import Reader
 from .stream import Guess, Stream, guess_once
+from .voting import Voter
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,9 +50,8 @@ class Guesser(Reader):
     Get one from ``load`` or ``train``. It never changes, so threads can share it.
     """
 
-    thresholds: dict[str, float]  # what the rules "learned" and "confidence" stand for
+    thresholds: dict[str, float]  # what "learned" and "confidence" stand for, and on which lengths
     card: Card = field(default_factory=Card)
-    label_sets: LabelSets = field(default_factory=LabelSets)
     memory: Memory = field(default_factory=Memory)
     held_out: Run | None = None  # from training; shipped guessers have ``load_run`` instead
 
@@ -64,8 +64,15 @@ class Guesser(Reader):
         """What ``calibrate`` promised of the default rule, if anything."""
         return self.card.promise or None
 
-    def rule(self, name: str = DEFAULT_RULE, min_words: int = 1) -> Rule:
-        return _parse(str(name), min_words, *self.thresholds.items())
+    def rule(
+        self, name: str = DEFAULT_RULE, min_words: int = 1, max_words: int | None = None
+    ) -> Rule:
+        return self._parse(str(name), min_words, max_words)
+
+    @cached_property
+    def _parse(self) -> Callable[[str, int, int | None], Rule]:
+        """Parsing a rule takes longer than reading a sentence."""
+        return lru_cache(maxsize=64, typed=True)(partial(_parse, self.thresholds))
 
     def guess(
         self,
@@ -73,11 +80,13 @@ class Guesser(Reader):
         *,
         rule: str = DEFAULT_RULE,
         min_words: int = 1,
+        max_words: int | None = None,
         probabilities: bool = False,
         coverage: float | None = None,
     ) -> pd.DataFrame:
         """A row per text: label, confidence, decided, words_read and words_total.
 
+        ``max_words`` is a deadline: a text that reaches it is decided there.
         ``probabilities`` adds a column for each label, such as ``p_BE``. ``coverage`` adds
         ``candidates``: the fewest labels that hold the right one that often on held-out text.
         Both are as of the word that the answer comes from.
@@ -85,7 +94,12 @@ class Guesser(Reader):
         import pandas as pd
 
         columns = self.answers(
-            texts, rule=rule, min_words=min_words, probabilities=probabilities, coverage=coverage
+            texts,
+            rule=rule,
+            min_words=min_words,
+            max_words=max_words,
+            probabilities=probabilities,
+            coverage=coverage,
         )
         columns["label"] = pd.array([*self.labels, UND], "str").take(columns["label"])
         return pd.DataFrame(
@@ -98,11 +112,12 @@ class Guesser(Reader):
         *,
         rule: str = DEFAULT_RULE,
         min_words: int = 1,
+        max_words: int | None = None,
         probabilities: bool = False,
         coverage: float | None = None,
     ) -> dict[str, Array]:
         """The columns of ``guess`` without pandas, with labels as indices and -1 for ``und``."""
-        chosen, found = self.rule(rule, min_words), []
+        chosen, found = self.rule(rule, min_words, max_words), []
         for trace in self.traces(texts):
             stops = chosen.decide(trace)
             fields = stops.label, stops.confidence, stops.fired, stops.words_read, trace.lengths
@@ -119,16 +134,74 @@ class Guesser(Reader):
             found.append(columns)
         return {name: np.concatenate([batch[name] for batch in found]) for name in found[0]}
 
-    def candidates(self, probabilities: Array, coverage: float) -> list[tuple[str, ...]]:
-        """What ``guess`` calls so, for rows of a trace's probabilities; likeliest first."""
-        return self.label_sets.candidates(probabilities, coverage, self.labels)
+    def guess_one(
+        self,
+        text: str,
+        *,
+        rule: str = DEFAULT_RULE,
+        min_words: int = 1,
+        max_words: int | None = None,
+    ) -> Guess:
+        return guess_once(self, self._parse(str(rule), min_words, max_words), text)
 
-    def guess_one(self, text: str, *, rule: str = DEFAULT_RULE, min_words: int = 1) -> Guess:
-        return guess_once(self, self.rule(rule, min_words), text)
+    def stream(
+        self,
+        *,
+        rule: str = DEFAULT_RULE,
+        min_words: int = 1,
+        max_words: int | None = None,
+        expected_words: int | None = None,
+    ) -> Stream:
+        """Guess as words arrive. Use one stream per speaker.
 
-    def stream(self, *, rule: str = DEFAULT_RULE, min_words: int = 1) -> Stream:
-        """Guess as words arrive. Use one stream per speaker."""
-        return Stream(self, self.rule(rule, min_words))
+        A stream cannot see how long its text will be. If that is far more than a sentence, give
+        ``expected_words``, and it is as careful as ``guess``.
+        """
+        return Stream(self, self.rule(rule, min_words, max_words).streaming(expected_words))
+
+    @cached_property
+    def _voter(self) -> Voter:
+        return Voter(self, self.card.expected)
+
+    def follow(self) -> follower.Follower:
+        """Say who is speaking now, in a conversation of any length."""
+        return follower.Follower(self._voter)
+
+    def followed(self, text: str) -> pd.DataFrame:
+        """A row per word: what a follower answered as that word arrived."""
+        return follower.followed(self._voter, text)
+
+    def segments(self, text: str) -> pd.DataFrame:
+        """A row per turn of a finished text: start, end, label and confidence.
+
+        ``text.split()[start:end]`` are the turn's words.
+        """
+        return follower.segments(self._voter, text)
+
+    def expecting(self, labels: Iterable[Any] | Mapping[Any, float]) -> Guesser:
+        """A guesser for traffic with only these labels, or these shares: ``{"BE": 3, "LU": 1}``.
+
+        Under ``any``, a family's name stands for all its labels. This replaces an earlier
+        expectation, and clears the promise, which was made for other traffic.
+        """
+        wanted = expectation.read(labels, self.labels)
+        card = replace(self.card, expected=wanted.by_label(self.labels))
+        guesser = replace(self, card=card)._with_possible_families()
+        shifts = wanted.shifts(self.card.answer_shares, guesser.scorer)
+        calibrator = replace(self.calibrator, shifts=shifts)
+        run = self.held_out and expectation.held_out(self.held_out, wanted, calibrator)
+        card = replace(card, promise="", scores={}, levels=(), change=None)
+        if run and not run.provenance.get("before_adapting"):
+            costs = self._costs(run.trace)
+            levels = tuple(costs.level(level.threshold) for level in self.card.levels)
+            card = replace(card, scores=run.headline("dev"), levels=levels)
+        return replace(guesser, calibrator=calibrator, card=card, held_out=run)
+
+    def _with_possible_families(self) -> Guesser:
+        if not (self.card.expected and isinstance(self.scorer, families.FamilyScorer)):
+            return self
+        scorer = self.scorer.among(np.isin(self.labels, list(self.card.expected)))
+        return replace(self, scorer=scorer, scope=scorer.router)
 
     def calibrate(
         self,
@@ -164,11 +237,11 @@ class Guesser(Reader):
             if guesser is not self:
                 source, gold = list(compress(source, aside)), None if gold is None else gold[aside]
         trace = guesser.trace(source)
-        threshold, promise, costs = promises.meet_goal(trace, goal, gold, new_share)
+        thresholds, promise, costs = promises.meet_goal(trace, goal, gold, new_share)
         if self.memory.trained is None:
             promise += f" {calibrating.NO_RECORD}"
-        promised = guesser.stopping_by(costs.trace.stopper, threshold)
-        before = Costs(trace if guesser is self else self.trace(source))
+        promised = guesser.stopping_by(costs.trace.stopper, thresholds)
+        before = self._costs(trace if guesser is self else self.trace(source))
         card = replace(promised._measured(costs, self, before), promise=promise)
         return replace(promised, card=card)
 
@@ -186,8 +259,8 @@ class Guesser(Reader):
             message = f"The guesser was not adapted to {described}: {reason}"
             warnings.warn(message, EarlyGuessWarning, stacklevel=3)
             return self
-        after = Costs(replace(self, scorer=found.twin).trace(found.held_out))
-        card = self._measured(after, self, Costs(self.trace(found.held_out)))
+        after = self._costs(replace(self, scorer=found.twin).trace(found.held_out))
+        card = self._measured(after, self, self._costs(self.trace(found.held_out)))
         data = {**card.data, "adapted_on_texts": len(found.texts)}
         learned = record(fingerprints(bare(found.texts)))
         return replace(
@@ -199,9 +272,12 @@ class Guesser(Reader):
             held_out=self.held_out and self.held_out.noting(before_adapting=True),
         )
 
-    def stopping_by(self, stopper: Stopper, threshold: float) -> Guesser:
+    def _costs(self, trace: Trace) -> Costs:
+        return Costs(trace, self.thresholds[USUAL_WORDS])
+
+    def stopping_by(self, stopper: Stopper, thresholds: dict[str, float]) -> Guesser:
         """With another default rule, and the held-out run and its figures to match."""
-        thresholds, run = {**self.thresholds, "learned": threshold}, self.held_out
+        thresholds, run = self.thresholds | thresholds, self.held_out
         scores = {name: value for name, value in self.card.scores.items() if "early" not in name}
         if run and not run.provenance.get("before_adapting"):
             run = run.stopping_by(stopper, thresholds)
@@ -243,18 +319,24 @@ class Guesser(Reader):
         held_out = Run.unpack(parts.child("held_out")) if "held_out" in saved else None
         if held_out and held_out.labels != labels:
             raise ValueError("its held-out run has other labels")
-        return cls(
+        card = Card.unpack(parts.child("card"))
+        if not set(card.expected) <= set(labels):
+            raise ValueError("it expects labels that it does not have")
+        guesser = cls(
             labels,
             Cleaner.unpack(parts.child("cleaner")),
             *_scorer_and_scope(parts, labels, find),
-            Calibrator.unpack(parts.child("calibrator")),
+            Calibrator.unpack(parts.child("calibrator"), len(labels)),
             Stopper.unpack(parts.child("stopper"), len(labels)),
-            read_thresholds(parts),
-            Card.unpack(parts.child("card")),
-            LabelSets.unpack(parts.child("label_sets")) if "label_sets" in saved else LabelSets(),
+            read_thresholds(parts, card.usual_words()),
+            card,
             Memory.unpack(parts.child("memory")) if "memory" in saved else Memory(),
             held_out,
+            label_sets=LabelSets.unpack(parts.child("label_sets"))
+            if "label_sets" in saved
+            else LabelSets(),
         )
+        return guesser._with_possible_families()
 
 
 def _scorer_and_scope(
@@ -273,6 +355,6 @@ def _scorer_and_scope(
     return of_families, of_families.router
 
 
-@lru_cache(maxsize=256, typed=True)
-def _parse(name: str, min_words: int, *thresholds: tuple[str, float]) -> Rule:
-    return Rule.parse(name, min_words, dict(thresholds))
+def _parse(thresholds: dict[str, float], name: str, min_words: int, max_words: int | None) -> Rule:
+    rule = Rule.parse(name, min_words, thresholds)
+    return rule if max_words is None else rule.within(max_words)

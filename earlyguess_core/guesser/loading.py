@@ -71,4 +71,4 @@ def _with_run(guesser: Guesser, run: Run) -> Guesser:
     if run.labels != guesser.labels or run.provenance.get("training_sha256") != data.get("sha256"):
         return guesser
     whole = replace(guesser, held_out=run.noting(before_adapting="adapted_on_texts" in data))
-    return whole.stopping_by(guesser.stopper, guesser.thresholds["learned"])
+    return whole.stopping_by(guesser.stopper, guesser.thresholds)

@@ -1,11 +1,13 @@
 """The part of a guesser that reads: the paper's first three steps, from texts to a trace."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ..base.arrays import Array
 from ..base.inputs import as_text, batches
+from ..calibrator.label_sets import LabelSets
 from ..calibrator.router import Language, Router
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
@@ -39,6 +41,7 @@ class Reader:
     scope: Scope | Router
     calibrator: Calibrator
     stopper: Stopper
+    label_sets: LabelSets = field(default_factory=LabelSets, kw_only=True)
 
     def advance(self, texts: Sequence[str], state: State = _START) -> tuple[Trace, State]:
         """The trace of some texts. Pass the state back, with one text, to continue it."""
@@ -57,7 +60,7 @@ class Reader:
         if not (isinstance(self.scorer, NgramScorer) and isinstance(self.scope, Scope)):
             return None
         judge = Judge.of(self.calibrator, self.stopper)
-        return Shortcut(self.cleaner, self.scorer.model, self.scope.voting, judge)
+        return Shortcut.to_a_rule(self.cleaner, self.scorer.model, self.scope.voting, judge)
 
     @property
     def as_member(self) -> Member:
@@ -65,8 +68,8 @@ class Reader:
         return Member(self.scorer, self.cleaner, self.calibrator)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy, or a worker process, makes its own shortcut."""
-        return {name: value for name, value in vars(self).items() if name != "shortcut"}
+        """A copy, or a worker process, makes its own shortcuts."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def traces(self, texts: Iterable[str]) -> Iterator[Trace]:
         """A trace for each batch of texts, so that memory does not grow with their number."""
@@ -75,6 +78,10 @@ class Reader:
     def trace(self, texts: Iterable[str]) -> Trace:
         """What the guesser thought after each word of each text."""
         return Trace.join(list(self.traces(texts)))
+
+    def candidates(self, probabilities: Array, coverage: float) -> list[tuple[str, ...]]:
+        """What ``guess`` calls so, for rows of a trace's probabilities; likeliest first."""
+        return self.label_sets.candidates(probabilities, coverage, self.labels)
 
     def language(self, text: str) -> Language | None:
         """Under ``any``: the text's family, Standard German, or "another language".

@@ -4,29 +4,29 @@ For one sentence, going in and out of the kernels costs several times what they 
 same kernels as ``Reader.advance``, and has no logic of its own.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Array
-from ..base.kernels import Bound, reading_kernel
+from ..base.kernels import Bound, kernel, reading_kernel
 from ..calibrator import scope
 from ..fragmenter.cleaning import Cleaner
 from ..fragmenter.fragments import without_markup
 from ..fragmenter.markup import Inside
-from ..fragmenter.ngrams import word_keys
-from ..fragmenter.words import CHARACTERS_A_WORD, REMEMBERED, Tables, split, survey
+from ..fragmenter.ngrams import Words, word_keys
+from ..fragmenter.words import CHARACTERS_A_WORD, REMEMBERED, Survey, Tables, split, survey
 from ..rules.rule import Rule
-from ..rules.stepping import TAIL, Step, step
+from ..rules.stepping import step, tail_size
 from ..rules.trace import Judge
 from ..scorer.ngram.scorer import Model, score_words
 
 # A text's memory is one array, since each array costs time on the way in. These end its parts.
-_TAIL_END = TAIL
-_RECENT_END = _TAIL_END + REMEMBERED // 2 + 1
-_BEFORE_END = _RECENT_END + 2
-_SCOPE_END = _BEFORE_END + scope.SUMS
-_NEEDS_PYTHON = -1
+_RECENT_END = REMEMBERED // 2 + 1
+BEFORE_END = _RECENT_END + 2
+_SCOPE_END = BEFORE_END + scope.SUMS  # then come the scorer's sums, and the tail
+NEEDS_PYTHON = -1
 
 
 class _Parts(NamedTuple):
@@ -37,30 +37,59 @@ class _Parts(NamedTuple):
 
 
 class Shortcut:
-    def __init__(self, cleaner: Cleaner, model: Model, voting: scope.Voting, judge: Judge) -> None:
-        self._cleaner = cleaner
-        self._read = Bound(_read, _Parts(cleaner.tables, model, voting, judge))
-        self._size = _SCOPE_END + len(judge.loyalty) + 1
+    """A kernel of ``(parts, text, is_plain, memory, setting)``.
+
+    Its result ends in ``NEEDS_PYTHON`` where the text may hold markup or a new character.
+    """
+
+    def __init__(self, read: Callable[..., Any], parts: Any, cleaner: Cleaner, size: int) -> None:
+        self._cleaner, self._read, self._size = cleaner, Bound(read, parts), size
+
+    @classmethod
+    def to_a_rule(
+        cls, cleaner: Cleaner, model: Model, voting: scope.Voting, judge: Judge
+    ) -> "Shortcut":
+        """Its setting is a rule, it gives a ``Step``'s fields, and its memory ends in the tail."""
+        labels = len(judge.loyalty)
+        size = _SCOPE_END + labels + 1 + tail_size(labels)
+        return cls(_read, _Parts(cleaner.tables, model, voting, judge), cleaner, size)
 
     def start(self) -> Array:
         """The memory of a text with no words yet."""
         return np.zeros(self._size)
 
-    def read(self, text: str, rule: Rule, memory: Array, inside: Inside) -> tuple[Step, Inside]:
+    def read(self, text: str, setting: Any, memory: Array, inside: Inside) -> tuple[Any, Inside]:
         """Take in more words. ``memory`` is changed in place."""
         if not inside:
-            found = self._read.call(_encoded(text), False, memory, rule)
-            if found[-1] != _NEEDS_PYTHON:
+            found = self._read.call(_encoded(text), False, memory, setting)
+            if found[-1] != NEEDS_PYTHON:
                 return found, inside
         text, inside = without_markup(text, self._cleaner, inside)
-        return self._read.call(_encoded(text), True, memory, rule), inside
+        return self._read.call(_encoded(text), True, memory, setting), inside
 
 
 def _encoded(text: str) -> bytes:
     return (text + " ").encode("utf-32-le", "surrogatepass")
 
 
-@reading_kernel(lambda _, text, *__: len(text) / 4 / CHARACTERS_A_WORD)
+def words_in(_: Any, text: bytes, *__: Any) -> float:
+    return len(text) / 4 / CHARACTERS_A_WORD
+
+
+@kernel
+def needs_python(found: Survey) -> bool:
+    return len(found.suspects) > 0 or not found.is_complete
+
+
+@kernel
+def split_next(source: Array, found: Survey, tables: Tables, memory: Array) -> tuple[Words, Array]:
+    """The words, and the part of the memory that describes the word before them."""
+    recent, lengths = memory[:_RECENT_END].view(np.uint32), np.full(1, len(source) - 1)
+    words = split(source, lengths, found.rows, found.room, tables, recent)
+    return words, memory[_RECENT_END:BEFORE_END].view(np.uint64)
+
+
+@reading_kernel(words_in)
 def _read(
     boxed: dict[int, _Parts], text: bytes, is_plain: bool, memory: Array, rule: Rule
 ) -> tuple[Any, ...]:
@@ -68,13 +97,10 @@ def _read(
     parts = boxed[0]
     source = np.frombuffer(text, np.uint32)
     found = survey(source, parts.tables.entries)
-    if not is_plain and (len(found.suspects) or not found.is_complete):
-        return -1, np.nan, False, 0, _NEEDS_PYTHON
-    tail, recent = memory[:_TAIL_END], memory[_TAIL_END:_RECENT_END].view(np.uint32)
-    before = memory[_RECENT_END:_BEFORE_END].view(np.uint64)
-    lengths = np.full(1, len(source) - 1)
-    words = split(source, lengths, found.rows, found.room, parts.tables, recent)
-    keys = word_keys(words)
-    scores = score_words(words, keys, parts.model, before, memory[_SCOPE_END:])
-    in_scope = scope.score_scope(words, keys, parts.voting, memory[_BEFORE_END:_SCOPE_END])
-    return step(scores, words.word_ids >= 0, in_scope, parts.judge, rule, tail)[:]
+    if not is_plain and needs_python(found):
+        return -1, np.nan, False, 0, NEEDS_PYTHON
+    words, before = split_next(source, found, parts.tables, memory)
+    keys, sums_end = word_keys(words), _SCOPE_END + len(parts.judge.loyalty) + 1
+    scores = score_words(words, keys, parts.model, before, memory[_SCOPE_END:sums_end])
+    in_scope = scope.score_scope(words, keys, parts.voting, memory[BEFORE_END:_SCOPE_END])
+    return step(scores, words.word_ids >= 0, in_scope, parts.judge, rule, memory[sums_end:])[:]

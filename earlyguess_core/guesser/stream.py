@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.arrays import Array
 from ..base.inputs import as_text
 from ..errors import EarlyGuessError
 from ..fragmenter.markup import Inside
 from ..rules.rule import Rule
-from ..rules.stepping import TAIL, Step, step
+from ..rules.stepping import Step, probabilities_of, step, tail_size
 from ..rules.trace import UND, Judge
 from .reader import Reader, State
 
@@ -53,7 +54,8 @@ class Stream:
     def __init__(self, reader: Reader, rule: Rule) -> None:
         self._reader = reader
         self._rule = rule
-        self._memory = reader.shortcut.start() if reader.shortcut else np.zeros(TAIL)
+        self._tail_size = tail_size(len(reader.labels))
+        self._memory = reader.shortcut.start() if reader.shortcut else np.zeros(self._tail_size)
         self._inside = _OUTSIDE  # with a shortcut
         self._state = _START  # without one
         self._guess = _NO_GUESS
@@ -62,6 +64,22 @@ class Stream:
     @property
     def decided(self) -> bool:
         return self._guess.decided
+
+    @property
+    def probabilities(self) -> dict[str, float]:
+        """Each label's, as of the word that the answer comes from. Empty while that is ``und``."""
+        if self._guess.label == UND:
+            return {}
+        return dict(zip(self._reader.labels, self._probabilities().tolist(), strict=True))
+
+    def candidates(self, coverage: float) -> tuple[str, ...]:
+        """What ``guess`` calls so: the fewest labels that hold the right one that often."""
+        return self._reader.candidates(self._probabilities()[None], coverage)[0]
+
+    def _probabilities(self) -> Array:
+        if self._guess.label == UND:
+            return np.full(len(self._reader.labels), np.nan)
+        return probabilities_of(self._memory[-self._tail_size :], self._reader.calibrator)
 
     def push(self, words: str) -> Guess:
         """Take in whole words. Once decided, only ``words_total`` still changes."""
@@ -98,6 +116,7 @@ class Stream:
         return twin
 
     def finish(self) -> Guess:
-        """End the text. The answer equals ``guess`` on the same words."""
+        """End the text. The answer equals ``guess`` on the same words, if they are as many as
+        ``expected_words`` or, without that, no more than usual."""
         self._finished = True
         return self._guess

@@ -36,5 +36,7 @@ def compile_all() -> None:
         guesser = load(name)
         guesser.answers([text, text], coverage=0.9)
         guesser.guess_one(text)
+        guesser.follow().push(text)
+        guesser.segments(text)
     if folder := kernel_cache.tidied(__name__):
         folder.mkdir(parents=True, exist_ok=True)  # the sign that this was done

@@ -14,20 +14,21 @@ import numpy as np
 
 from ..base.arrays import Array
 from ..errors import EarlyGuessError
-from .rule import NEVER
+from .rule import NEVER, USUAL_WORDS
 from .thresholds import Costs, bisect, score_range, with_stopper
 from .trace import Trace
 
 RISK = 0.05
+ON_WORDS = "It reads at most"  # how a promise of mean_words begins
 _TEXTS_TO_REFIT = 1000  # a round number: with fewer, the stopper from training is kept
 # Fixed before any text is seen, as the guarantee requires.
 _THRESHOLDS = np.arange(30, -5, -0.04).round(2)
 
 
 class Promised(NamedTuple):
-    threshold: float
+    thresholds: dict[str, float]  # those that change
     promise: str  # in the user's terms
-    costs: Costs  # its trace has the stopper that the threshold is for
+    costs: Costs  # its trace has the stopper that they are for
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def meet_goal(trace: Trace, goal: Goal, gold: Array | None, new_share: float) ->
         if len(answered) >= _TEXTS_TO_REFIT:  # no guarantee is at stake, so learn from them too
             costs = Costs(with_stopper(costs.trace, seed=0))
         threshold = spend_words(costs, goal.mean_words)
-        promise = f"It reads at most {goal.mean_words:g} words on average"
+        promise = f"{ON_WORDS} {goal.mean_words:g} words on average"
     elif goal.max_change is not None:
         threshold = limit_change(Costs(trace.take(answered)), goal.max_change, new_share)
         promise = (
@@ -83,7 +84,10 @@ def meet_goal(trace: Trace, goal: Goal, gold: Array | None, new_share: float) ->
             "accuracy"
         )
     where = f"on text like the {len(costs.texts):,} texts that it was calibrated on"
-    return Promised(threshold, f"{promise}, {where}.", costs)
+    # Extra care starts only past all these texts, so the promise holds for a stream too, which
+    # cannot see a text's length.
+    thresholds = {"learned": threshold, USUAL_WORDS: float(trace.lengths.max())}
+    return Promised(thresholds, f"{promise}, {where}.", costs)
 
 
 def limit_change(costs: Costs, limit: float, new_share: float = 1) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 from ..base.arrays import Array
 from ..base.kernels import kernel, reading_kernel
 from ..errors import EarlyGuessError
-from .trace import COUNT, LEADER, LOG_ODDS, SCOPE, STOP, Trace, confidence_of
+from .trace import COUNT, LEADER, LOG_ODDS, PLACE, SCOPE, STOP, Trace, confidence_of
 
 P1, P2, P3, P4, L1, L2 = (1 << n for n in range(6))
 CONDITIONS = {"p1": P1, "p2": P2, "p3": P3, "p4": P4, "l1": L1, "l2": L2}
@@ -28,6 +28,12 @@ _LOOKS_BACK, _LOOKS_AHEAD = P1 | P2 | L1, P3 | P4 | L2
 SURELY_IN_SCOPE = 2.0
 NEVER = 1e9
 DEFAULT_RULE = "learned"
+USUAL_WORDS = "usual_words"  # among a guesser's thresholds: the longest text that they hold for
+# The stopping score supposes that a text is about to end. In a longer text it must be higher, by
+# this much for each e-fold of length up to a bound, and less as the end comes near. And this share
+# of the unusual words is always read, since new speakers make a guesser too sure. Chosen on dev
+# texts, four and ten joined: `python -m benchmarks.conversations --dev`.
+_CARE, _MOST_CARE, _ALWAYS_READ = 8.0, 5.5, 0.3
 _HELP = (
     "Choose learned, learned:SCORE, confidence, confidence:0.9, fixed:WORDS, full, "
     "or any of p1, p2, p3, p4, l1 and l2; join several with &."
@@ -42,6 +48,9 @@ class Rule(NamedTuple):
     min_log_odds: float = -math.inf
     min_stop: float = -math.inf
     min_scope: float = 0.0
+    usual_words: float = NEVER  # in a longer text it grows more careful
+    max_words: int = int(NEVER)  # a deadline: it fires here whatever it has read
+    expected_words: int = 0  # the length to suppose, or 0 for the text's own
 
     @classmethod
     def parse(
@@ -52,16 +61,28 @@ class Rule(NamedTuple):
         >>> Rule.parse("p4 & l1", min_words=4) == Rule(P4 | L1, 4)
         True
         """
-        if not isinstance(min_words, Integral) or not 1 <= min_words <= NEVER:
-            raise EarlyGuessError(f"min_words must be a whole number from 1, not {min_words!r}.")
-        rule = cls(min_words=int(min_words))
+        rule, own = cls(min_words=_words("min_words", min_words)), thresholds or {}
         for part in str(name).lower().split("&"):
             kind, _, given = part.strip().partition(":")
             try:
-                rule = rule._and(kind, float(given) if given else (thresholds or {}).get(kind))
+                rule = rule._and(kind, float(given) if given else own.get(kind))
             except ValueError:
                 raise EarlyGuessError(f"Unknown rule {name!r}. {_HELP}") from None
+        if math.isfinite(rule.min_stop):
+            return rule._replace(usual_words=float(own.get(USUAL_WORDS, NEVER)))
         return rule
+
+    def within(self, max_words: int) -> "Rule":
+        if _words("max_words", max_words) < self.min_words:
+            raise EarlyGuessError(
+                f"max_words is {max_words}, but the rule must read at least {self.min_words} words."
+            )
+        return self._replace(max_words=int(max_words))
+
+    def streaming(self, expected_words: int | None) -> "Rule":
+        """For a text whose end is not in sight: without a length, it is taken to be a usual one."""
+        words = 1 if expected_words is None else _words("expected_words", expected_words)
+        return self._replace(expected_words=words)
 
     def _and(self, kind: str, value: float | None) -> "Rule":
         if value is None and kind in CONDITIONS:
@@ -89,6 +110,12 @@ class Rule(NamedTuple):
     def decide(self, trace: Trace, *, published: bool = False) -> "Stops":
         """As deployed by default; ``published`` counts as the paper's script does."""
         return self.apply(trace.signals, trace.offsets, published=published)
+
+
+def _words(name: str, value: int) -> int:
+    if not isinstance(value, Integral) or not 1 <= value <= NEVER:
+        raise EarlyGuessError(f"{name} must be a whole number from 1, not {value!r}.")
+    return int(value)
 
 
 FULL = Rule.parse("full")
@@ -133,13 +160,19 @@ def _holds(signals: Array, conditions: int, before: int, row: int, after: int) -
 
 @reading_kernel(lambda signals, *_: signals.shape[1])
 def find_stops(signals: Array, offsets: Array, rule: Rule, published: bool) -> Stops:
-    conditions, min_words, min_log_odds, min_stop, min_scope = rule
+    conditions, min_words, min_log_odds, min_stop, min_scope, usual, max_words, expected = rule
     texts = len(offsets) - 1
     labels, log_odds = np.full(texts, -1), np.full(texts, np.nan)
     fired = np.zeros(texts, np.bool_)
     answer_at, words_read = np.empty(texts, np.int64), np.empty(texts, np.int64)
     for text in range(texts):
         start, end = offsets[text], offsets[text + 1]
+        words = int(signals[PLACE, end - 1]) if end > start else 0  # a stream keeps few of its rows
+        if words >= max_words:
+            fired[text], end = True, end - (words - max_words)
+        length = min(expected if expected else words, max_words)
+        care = min(_CARE * math.log(length / usual), _MOST_CARE) if length > usual else 0.0
+        least = _ALWAYS_READ * (length - usual)
         # The paper's script reads one table of all prefixes, so it sees the neighbouring texts.
         horizon = offsets[-1] if published else end
         before = start - 1 if published else -1
@@ -151,6 +184,8 @@ def find_stops(signals: Array, offsets: Array, rule: Rule, published: bool) -> S
             if (
                 count >= min_words
                 and signals[STOP, row] >= min_stop
+                and signals[PLACE, row] >= least
+                and signals[STOP, row] >= min_stop + care * (1 - signals[PLACE, row] / length)
                 and signals[LOG_ODDS, row] >= min_log_odds
                 and (published or signals[SCOPE, row] >= min_scope)
             ):

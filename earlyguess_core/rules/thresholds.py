@@ -9,7 +9,7 @@ import numpy as np
 
 from ..base.arrays import Array, owners, sample_texts
 from ..storage.parts import Parts
-from .rule import FULL, NEVER, Rule, Stops
+from .rule import FULL, NEVER, USUAL_WORDS, Rule, Stops
 from .stopper import Stopper
 from .trace import Trace
 
@@ -22,6 +22,8 @@ _STOPPER_WORDS = 80_000  # bounds the time of the fit
 # A label's loyalty is how much more often than the others its lead lasts. It is drawn toward zero
 # as if by this many more leads, and then scaled. No search for these three numbers is on record.
 _PRIOR_LEADS, _LOYALTY_SCALE = 50, 4
+# A text of up to this many times the mean length is a usual one: nearly all of each dev set.
+_USUAL_LENGTHS = 4
 _LEAST_BUDGET = 0.3  # the share of the budget that is spent however few texts there are
 
 
@@ -48,7 +50,8 @@ class Stopping(NamedTuple):
 class Costs:
     """The texts of a trace that have a word, and what stopping early does to them."""
 
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, usual_words: float = NEVER) -> None:
+        self.usual_words = usual_words
         self.texts = np.flatnonzero(trace.lengths)
         self.trace = trace if len(self.texts) == len(trace) else trace.take(self.texts)
         self.whole = FULL.decide(self.trace).label
@@ -60,7 +63,9 @@ class Costs:
         return trace.calibrator.probabilities(trace.scores[last], trace.counts[last])
 
     def stops(self, threshold: float, kind: str = "learned") -> Stops:
-        return Rule.parse(kind, 1, {kind: threshold}).decide(self.trace)
+        return Rule.parse(kind, 1, {kind: threshold, USUAL_WORDS: self.usual_words}).decide(
+            self.trace
+        )
 
     def lost(self, stops: Stops) -> float:
         """Accuracy lost, judged by the final probabilities: far less noisy than counting errors."""
@@ -102,7 +107,7 @@ def choose_thresholds(
     trace: Trace, gold: Array, loss: float
 ) -> tuple[dict[str, float], tuple[Level, ...]]:
     """The default thresholds, and the learned rule's levels from quick to careful."""
-    costs = Costs(trace)
+    costs = Costs(trace, usual_words(trace.lengths.mean()))
     errors = 1 - costs.final.max(axis=1).mean()
     budget = min(loss, _DEFAULT_EXTRA_ERRORS * errors)
     # A few held-out texts cannot show that stopping is cheap: suppose that three more went wrong
@@ -125,8 +130,13 @@ def choose_thresholds(
     thresholds = {
         "learned": levels[_LEVELS.index(1)].threshold,
         "confidence": within(budget, "confidence", 1 / len(trace.labels), 1),
+        USUAL_WORDS: costs.usual_words,
     }
     return thresholds, tuple(dict.fromkeys(levels))
+
+
+def usual_words(mean_words: float) -> float:
+    return max(round(_USUAL_LENGTHS * float(mean_words), 1), 1)
 
 
 def score_range(trace: Trace) -> tuple[float, float]:
@@ -134,9 +144,13 @@ def score_range(trace: Trace) -> tuple[float, float]:
     return float(trace.stop_scores.min()) - 0.1, min(float(trace.stop_scores.max()) + 0.1, NEVER)
 
 
-def read_thresholds(parts: Parts) -> dict[str, float]:
+def read_thresholds(parts: Parts, usual: float) -> dict[str, float]:
+    """``usual`` is for a file that does not say which lengths they were set on."""
     thresholds = parts.child("thresholds")
+    if USUAL_WORDS in thresholds.settings:
+        usual = thresholds.number(USUAL_WORDS, 1)
     return {
         "learned": thresholds.number("learned"),
         "confidence": thresholds.number("confidence", 1e-9, 1),
+        USUAL_WORDS: usual,
     }

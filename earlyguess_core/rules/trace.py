@@ -15,7 +15,7 @@ from .stopper import INPUTS, Stopper, describe
 
 UND = "und"
 # The rows of ``Trace.signals``, which is all that a rule sees.
-LEADER, LOG_ODDS, COUNT, SCOPE, STOP = range(5)
+LEADER, LOG_ODDS, COUNT, SCOPE, PLACE, STOP = range(6)
 SIGNALS = STOP + 1
 
 
@@ -23,12 +23,14 @@ class Judge(NamedTuple):
     """A calibrator and a stopper, as the kernels read them."""
 
     scales: Array
+    shifts: Array
     loyalty: Array
     weights: Array
 
     @classmethod
     def of(cls, calibrator: Calibrator, stopper: Stopper) -> "Judge":
-        return cls(calibrator.scales, stopper.loyalty, stopper.weights)
+        shifts = np.array(calibrator.shifts or np.zeros(len(stopper.loyalty)), np.float32)
+        return cls(calibrator.scales, shifts, stopper.loyalty, stopper.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +121,7 @@ def confidence_of(log_odds: Array) -> Array:
 def summarise(
     scores: Array, offsets: Array, evidence: Array, scope: Array, counted: int, judge: Judge
 ) -> tuple[Array, Array]:
-    scales, loyalty, weights = judge
+    scales, shifts, loyalty, weights = judge
     rows, label_count = scores.shape
     signals = np.empty((SIGNALS, rows))
     inputs = np.empty((INPUTS, rows), np.float32)
@@ -128,11 +130,12 @@ def summarise(
         for row in range(offsets[text], offsets[text + 1]):
             count += evidence[row]
             scale = scales[min(count, len(scales) - 1)]
+            unscale = np.float32(1 / scale)
             # Without branches, which the processor could not predict.
             first = second = 0
             best = runner_up = np.float32(-np.inf)
             for label in range(label_count):
-                score = scores[row, label]
+                score = scores[row, label] + shifts[label] * unscale
                 leads, follows = score > best, score > runner_up
                 second = first if leads else label if follows else second
                 first = label if leads else first
@@ -141,13 +144,15 @@ def summarise(
             # leader adds one to the sum, as the runner-up does.
             rest = -1.0
             for label in range(label_count):
-                rest += np.exp(np.float32((min(scores[row, label], runner_up) - runner_up) * scale))
+                score = scores[row, label] + shifts[label] * unscale
+                rest += np.exp(np.float32((min(score, runner_up) - runner_up) * scale))
             lead = (np.float64(best) - runner_up) * scale
             log_odds = lead - np.log(rest)
             signals[LEADER, row] = first
             signals[LOG_ODDS, row] = log_odds
             signals[COUNT, row] = count if evidence[row] else 0
             signals[SCOPE, row] = scope[row]
+            signals[PLACE, row] = row - offsets[text] + 1
             describe(inputs, row, lead, log_odds, count, loyalty[first], loyalty[second])
     for row, stop in enumerate(network.forward(weights, inputs)):
         signals[STOP, row] = stop

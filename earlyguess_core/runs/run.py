@@ -16,7 +16,7 @@ from ..errors import EarlyGuessError
 from ..rules.labels import read_labels
 from ..rules.rule import DEFAULT_RULE, Rule
 from ..rules.stopper import Stopper
-from ..rules.thresholds import read_thresholds
+from ..rules.thresholds import read_thresholds, usual_words
 from ..rules.trace import Trace
 from ..scorer.ensemble import blend
 from ..storage import container
@@ -196,10 +196,11 @@ class Run:
                 "evidence": parts.array("evidence", np.uint8, rows) > 0,
                 "scope": parts.array("scope", np.int8, rows) * np.float32(_SCOPE_STEP),
             },
-            Calibrator.unpack(parts.child("calibrator")),
+            Calibrator.unpack(parts.child("calibrator"), len(labels)),
             Stopper.unpack(parts.child("stopper"), len(labels)),
         )
-        return cls(trace, gold, read_thresholds(parts), parts.value("provenance", dict))
+        thresholds = read_thresholds(parts, usual_words(trace.lengths.mean()))
+        return cls(trace, gold, thresholds, parts.value("provenance", dict))
 
 
 def as_stored(trace: Trace) -> Trace:

@@ -1,7 +1,7 @@
 """The scorer of ``any``: a router finds the family word by word, and its guesser the dialect."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
@@ -77,6 +77,7 @@ class FamilyScorer:
     families: tuple[Family, ...]
     # The shipped file only names its members. Any other holds them, to open the same for ever.
     saves_only_names: bool = False
+    possible: Array | None = None  # by label, where a caller has ruled some out
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -87,13 +88,33 @@ class FamilyScorer:
         """Each family's first column, and then the number of columns."""
         return offsets_of([len(family.used) for family in self.families])
 
+    def among(self, possible: Array) -> "FamilyScorer":
+        """A family with no possible label becomes another language."""
+        is_left = np.logical_or.reduceat(possible, self.firsts[:-1])
+        gone = tuple(
+            each.name for each, left in zip(self.families, is_left, strict=True) if not left
+        )
+        router = replace(self.router, ruled_out=gone)
+        return replace(self, router=router, possible=None if possible.all() else possible)
+
+    def shared_out(self, scores: Array) -> Array:
+        """A family's possible labels share all of its probability, so that ruling out a dialect
+        never sends its speakers to another language."""
+        if self.possible is None:
+            return scores
+        whole, kept = (
+            np.logaddexp.reduceat(each, self.firsts[:-1], axis=1)
+            for each in (scores, np.where(self.possible, scores, -np.inf))
+        )
+        return scores + np.where(kept > -np.inf, whole - kept, 0).repeat(np.diff(self.firsts), 1)
+
     def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
         sums, readings = state or (None, [_Reading() for _ in self.families])
         routed, sums = self.router.route(fragments, sums)
         scores = _spread(routed.scores, self.firsts)
         if len(fragments) != 1:
             self._fill_batch(scores, routed, fragments)
-            return scores, None
+            return self.shared_out(scores), None
         leaders, after = set(routed.leader.tolist()), []
         for place, (family, (inner, unread)) in enumerate(
             zip(self.families, readings, strict=True)
@@ -104,7 +125,7 @@ class FamilyScorer:
                 rows, text = np.arange(len(scores)), ""
                 self.fill(scores, routed, place, rows, logs[len(logs) - len(rows) :])
             after.append(_Reading(inner, text))
-        return scores, (sums, after)
+        return self.shared_out(scores), (sums, after)
 
     def _fill_batch(self, scores: Array, routed: Routed, fragments: Fragments) -> None:
         """Each member reads a text only as far as its family leads, which is often one word."""

@@ -42,5 +42,5 @@ class Member(NamedTuple):
         return cls(
             scorer_class(name).unpack(parts.child("scorer"), label_count),
             Cleaner.unpack(parts.child("cleaner")),
-            Calibrator.unpack(parts.child("calibrator")),
+            Calibrator.unpack(parts.child("calibrator"), label_count),
         )
