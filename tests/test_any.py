@@ -48,7 +48,7 @@ def test_a_row_depends_only_on_the_words_up_to_it(toy_any):
 def test_a_stream_ends_as_guess_does(toy_any, rule):
     batch = toy_any.guess(MIXED, rule=rule)
     for text, expected in zip(MIXED, batch.itertuples(index=False), strict=True):
-        stream = toy_any.stream(rule=rule)
+        stream = toy_any.stream(rule=rule, expected_words=len(text.split()) or None)
         for word in text.split():
             stream.push(word)
         found = stream.finish()
