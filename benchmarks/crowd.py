@@ -114,7 +114,7 @@ def _fill_shelves(server: Server, browser: Any) -> int:
 def _with_training(server: Server, browser: Any, count: int) -> dict[str, float]:
     page = browser.new_page()
     for name in EXAMPLES:
-        page.goto(f"{server.url}/?family={corpora.CORPORA[name].title}")
+        page.goto(f"{server.url}/?family={name}")
         page.get_by_test_id("eg-input").fill(EXAMPLES[name][0].text)
         page.get_by_test_id("eg-word").first.wait_for()
     page.goto(f"{server.url}/Your_data")

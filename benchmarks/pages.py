@@ -69,7 +69,7 @@ def resident(server: Server) -> float:
 
 def main(browser: Any, app: Server) -> None:
     for corpus in map(CORPORA.__getitem__, EXAMPLES):
-        box = _open(browser, f"{app.url}/?{urlencode({'family': corpus.title})}").get_by_test_id(
+        box = _open(browser, f"{app.url}/?{urlencode({'family': corpus.name})}").get_by_test_id(
             "eg-input"
         )
         box.fill(EXAMPLES[corpus.name][0].text)
@@ -85,7 +85,7 @@ def main(browser: Any, app: Server) -> None:
         [{"ms": ours[0], "p95": ours[1], "echo ms": bare[0], "ratio": ours[0] / bare[0]}],
     )
 
-    largest = urlencode({"corpus": "Written Arabic (AOC)"})
+    largest = urlencode({"corpus": "aoc"})
     with serving([*STREAMLIT, "benchmarks/peer_apps/chart.py"]) as peer:
         trivial = control_to_chart(browser, peer.url)
     times = {
@@ -97,7 +97,7 @@ def main(browser: Any, app: Server) -> None:
     )
 
     for corpus in CORPORA.values():
-        query = urlencode({"corpus": f"{corpus.title} ({corpus.name.upper()})"})
+        query = urlencode({"corpus": corpus.name})
         for name in (*_RUN_PAGES, "N-grams"):
             _open(browser, f"{app.url}/{name}?{query}").close()
     for name in ("Surprise_dialect", "Your_data"):

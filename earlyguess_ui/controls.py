@@ -11,12 +11,10 @@ from earlyguess_core.analysis.published import EARLY_GUESSING, Published
 from earlyguess_core.papers.corpora import CORPORA
 from earlyguess_core.tables.writing import as_file
 
-from . import catalogue
+from . import catalogue, url
 from .catalogue import Results
-from .layout import note, say_if_missing
+from .layout import PRIVATE_GUESSERS, note
 from .look import scorer_title
-
-IN_URL: dict[str, Any] = {"bind": "query-params"}
 
 
 class Choice(NamedTuple):
@@ -39,9 +37,16 @@ def corpus_title(key: str) -> str:
 
 def pick_corpus(keys: Sequence[str] | None = None) -> str:
     options = keys or catalogue.corpus_keys()
-    say_if_missing("corpus", map(corpus_title, catalogue.corpus_keys()))
-    return st.selectbox(
-        "Corpus", options, format_func=corpus_title, key="corpus", width=290, **IN_URL
+    shared = next(key for key in options if not catalogue.own(key))
+    return url.one(
+        st.selectbox,
+        "Corpus",
+        "corpus",
+        options,
+        shared,
+        format_func=corpus_title,
+        hint=PRIVATE_GUESSERS,
+        width=290,
     )
 
 
@@ -49,9 +54,7 @@ def pick_run() -> Choice:
     """Call it inside ``filters``."""
     corpus = pick_corpus()
     names = catalogue.run_names(corpus)
-    name = st.selectbox(
-        "Scorer", names, format_func=scorer_title, key="scorer", width=230, **IN_URL
-    )
+    name = url.one(st.selectbox, "Scorer", "scorer", names, format_func=scorer_title, width=230)
     return Choice(corpus, name, catalogue.results(corpus, name))
 
 

@@ -11,10 +11,15 @@ import streamlit as st
 from earlyguess_core.base.progress import Progress
 from earlyguess_core.errors import EarlyGuessError
 
+from . import url
 from .job_bar import job_bar
-from .navigation import PAGES, navigation
-from .sessions import identify, visitor
+from .navigation import go, navigation
+from .sessions import identify
 
+PRIVATE_GUESSERS = (
+    "A guesser that a visitor made is only in their own browser, for a while: share its "
+    "downloaded zip instead."
+)
 _STYLE = f"<style>{Path(__file__).with_name('page.css').read_text('utf-8')}</style>"
 
 
@@ -26,22 +31,19 @@ def page(name: str, title: str) -> Iterator[None]:
     st.html(_STYLE)
     navigation(name)
     identify(has_typing=name == "Live")
-    job_bar(_choose_family if name == "Live" else type_into)
-    st.title(title, anchor=False)
-    with problems():
-        yield
+    with url.viewing(name) as unknown:
+        job_bar((lambda key: url.choose(family=key)) if name == "Live" else type_into)
+        st.title(title, anchor=False)
+        notes = st.empty()
+        with problems():
+            yield
+        if unknown:
+            notes.info(plain(" ".join(unknown)))
 
 
 def type_into(key: str) -> None:
-    """Go to the live page, with this guesser of the shelf in its URL, so that a reload keeps it."""
-    if own := visitor().shelf.get(key):
-        st.switch_page(PAGES["Live"], query_params={"family": plain(own.name)})
-
-
-def _choose_family(key: str) -> None:
-    """On the live page itself, whose URL only its picker may change."""
-    st.session_state["wanted_family"] = key
-    st.rerun()
+    """Go to the live page, with this guesser chosen."""
+    go("Live", family=key)
 
 
 @contextmanager
@@ -80,15 +82,6 @@ def text_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
     body = "".join(row("td", cells) for cells in rows)
     st.html(f'<table class="eg-table">{row("th", headings)}{body}</table>')
-
-
-def say_if_missing(parameter: str, known: Iterable[str]) -> None:
-    """Call it before the picker that reads this part of the URL, which would fall back unseen."""
-    if (wanted := st.query_params.get(parameter)) and wanted not in known:
-        st.info(
-            "This link names a guesser that is not here, so another is shown. One that a visitor "
-            "made is only in their own browser, for a while: share its downloaded zip instead."
-        )
 
 
 def progress_bar() -> Progress:

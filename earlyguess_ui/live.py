@@ -8,7 +8,7 @@ from earlyguess_core.fragmenter.fragments import fragment
 from earlyguess_core.guesser.guesser import Guesser
 from earlyguess_core.rules.rule import PAPER_RULES, SURELY_IN_SCOPE
 
-from . import catalogue
+from . import catalogue, url
 from .examples import EXAMPLES
 from .layout import note
 from .limits import TYPED_CHARACTERS
@@ -55,8 +55,7 @@ def _answer(family: str, rule: str, min_words: int, race: bool) -> None:
     ]
     data |= {"family": family, "prompt": f"Type some {_language(family)}…", "serial": typed.serial}
     if wanted := send_view(data):
-        st.session_state["wanted_family"] = wanted
-        st.rerun(scope="app")
+        url.choose(family=wanted)
 
 
 def _language(family: str) -> str:
@@ -94,10 +93,8 @@ def rule_controls(guesser: Guesser, family: str) -> tuple[str, int]:
     """The rule and the minimum length that the visitor chose."""
     row = st.container(horizontal=True, gap="medium")
     rules = ["learned", "confidence", "fixed", *PAPER_RULES, "full"]
-    rule = row.selectbox(
-        "When to stop", rules, format_func=rule_title, key="rule", bind="query-params"
-    )
-    min_words = row.slider("Read at least (words)", 1, 15, 1, key="min", bind="query-params")
+    rule = url.one(row.selectbox, "When to stop", "rule", rules, format_func=rule_title)
+    min_words = url.number(row.slider, "Read at least (words)", "min", 1, 15, default=1)
     levels, default = guesser.card.levels, guesser.thresholds["learned"]
     if rule == "learned" and len(levels) > 1:
         usual = min(range(len(levels)), key=lambda place: abs(levels[place].threshold - default))
@@ -106,11 +103,14 @@ def rule_controls(guesser: Guesser, family: str) -> tuple[str, int]:
         def name(place: int) -> str:
             return ends.get(place, f"{levels[place].mean_words:.1f} words, step {place + 1}")
 
-        with row:
-            key = f"care-{family}-{default}"
-            place = st.select_slider(
-                "From quick to careful", range(len(levels)), usual, name, key=key
-            )
+        place = url.one(
+            row.select_slider,
+            "From quick to careful",
+            "care",
+            range(len(levels)),
+            usual,
+            format_func=name,
+        )
         level = levels[place]
         note(
             f"At this setting it reads {level.mean_words:.1f} words of a held-out text on average; "

@@ -1,17 +1,42 @@
 // Real links, followed without a reload: that would start the whole app again.
 
-export default function ({ parentElement, data, setTriggerValue }) {
-  const bar = parentElement.querySelector("nav");
-  bar.replaceChildren(bar.firstChild, ...data.links.map(([name, address]) => {
-    const link = Object.assign(document.createElement("a"), { href: address, textContent: name });
-    if (name === data.current) link.ariaCurrent = "page";
-    link.onclick = (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      setTriggerValue("chosen", name);
-    };
-    return link;
-  }));
-  const current = bar.querySelector("[aria-current]");
-  bar.scrollLeft = current.offsetLeft + current.offsetWidth + 40 - bar.clientWidth;
+// Streamlit follows the history. Its own switch_page would first wipe this page's query from it.
+function follow(address) {
+  if (new URL(address, location).href === location.href) return;
+  history.pushState({}, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+// A page opens as it was left, unless the run that it showed is no longer the chosen one.
+function addressOf(page, data) {
+  const left = (window.earlyGuessViews ??= {});
+  left[data.current] = location.search;
+  if (data.showsRun) left.run = location.search;
+  const runOf = (query) =>
+    String(new URLSearchParams([...new URLSearchParams(query)].filter(([name]) => data.run.includes(name))));
+  const query = page.showsRun && runOf(left[page.name]) !== runOf(left.run) ? runOf(left.run) : left[page.name];
+  return Object.assign(new URL(page.path, location), { search: query ?? "" }).href;
+}
+
+function link(text, page, current, data) {
+  const anchor = Object.assign(document.createElement("a"), { href: page.path, textContent: text });
+  if (current) anchor.ariaCurrent = current;
+  anchor.onpointerdown = anchor.onfocus = () => (anchor.href = addressOf(page, data));
+  anchor.onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    follow(addressOf(page, data));
+  };
+  return anchor;
+}
+
+export default function ({ parentElement, data }) {
+  if (data.go) return follow(data.go);
+  const [groups, pages] = parentElement.querySelectorAll("nav > div");
+  const isHere = (group) => group.pages.some((page) => page.name === data.current);
+  groups.replaceChildren(groups.firstChild,
+    ...data.groups.map((group) => link(group.name, group.pages[0], isHere(group) && "true", data)));
+  const near = data.groups.find(isHere).pages;
+  pages.hidden = near.length < 2;
+  pages.replaceChildren(...near.map((page) => link(page.name, page, page.name === data.current && "page", data)));
 }

@@ -1,37 +1,51 @@
-"""The row of links. One component, since the browser revisits every element at each key."""
+"""The links between pages. One component, since the browser revisits every element at each key."""
 
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode
 
 import streamlit as st
 
+
+class Page(NamedTuple):
+    group: str
+    path: str  # in the URL: its file's name in pages/, without the number
+    shows_run: bool = False  # such pages hand the corpus and scorer on to each other
+
+
 PAGES = {
-    "Live": "app.py",
-    "Overview": "pages/1_Overview.py",
-    "Curves": "pages/2_Curves.py",
-    "Rules": "pages/3_Rules.py",
-    "Upper bound": "pages/4_Upper_bound.py",
-    "Calibration": "pages/5_Calibration.py",
-    "Texts": "pages/6_Texts.py",
-    "N-grams": "pages/7_N-grams.py",
-    "Surprise": "pages/8_Surprise_dialect.py",
-    "Your data": "pages/9_Your_data.py",
+    "Live": Page("Try it", ""),
+    "Overview": Page("Results", "Overview", shows_run=True),
+    "Curves": Page("Results", "Curves", shows_run=True),
+    "Rules": Page("Results", "Rules", shows_run=True),
+    "Upper bound": Page("Results", "Upper_bound", shows_run=True),
+    "Calibration": Page("Results", "Calibration", shows_run=True),
+    "Texts": Page("Results", "Texts", shows_run=True),
+    "N-grams": Page("Results", "N-grams"),
+    "Surprise": Page("Results", "Surprise_dialect"),
+    "Your data": Page("Your data", "Your_data"),
 }
-_HTML = '<nav aria-label="Pages"><b>EarlyGuess</b></nav>'
+_HTML = '<nav aria-label="Pages"><div><b>EarlyGuess</b></div><div></div></nav>'
 _JS = Path(__file__).with_name("navigation.js").read_text("utf-8")
-_CSS = """
-nav { position: relative; display: flex; align-items: center; margin-right: 1.8rem; padding: 2px;
-  overflow-x: auto; scrollbar-width: thin; white-space: nowrap; font-family: var(--st-font); }
-b { margin-right: 0.7rem; font-size: 1.1rem; }
-a { padding: 0.3rem 0.6rem; border-radius: 0.6rem; color: inherit; text-decoration: none; }
-a:hover, a[aria-current] { background: var(--st-secondary-background-color); }
-a[aria-current] { font-weight: 650; }
-"""
+_CSS = Path(__file__).with_name("navigation.css").read_text("utf-8")
 
 
 def navigation(current: str) -> None:
-    links = [(name, "./" + Path(path).stem.partition("_")[2]) for name, path in PAGES.items()]
+    groups: dict[str, list[dict[str, object]]] = {}
+    for name, page in PAGES.items():
+        link = {"name": name, "path": f"./{page.path}", "showsRun": page.shows_run}
+        groups.setdefault(page.group, []).append(link)
+    data = {
+        "groups": [{"name": name, "pages": pages} for name, pages in groups.items()],
+        "current": current,
+        "showsRun": PAGES[current].shows_run,
+        "run": ["corpus", "scorer"],
+    }
     bar = st.components.v2.component("navigation", html=_HTML, css=_CSS, js=_JS)
-    data = {"links": links, "current": current}
-    chosen = bar(key=f"links-{current}", data=data, on_chosen_change=lambda: None).get("chosen")
-    if isinstance(chosen, str) and chosen in PAGES:
-        st.switch_page(PAGES[chosen])
+    bar(key=f"links-{current}", data=data)
+
+
+def go(page: str, **codes: str) -> None:
+    """Send the browser to a view of a page, as a link would. The script runs on meanwhile."""
+    address = f"./{PAGES[page].path}?{urlencode(codes)}".removesuffix("?")
+    st.components.v2.component("go", js=_JS)(key="eg-go", data={"go": address})

@@ -9,7 +9,7 @@ from earlyguess_core.analysis.changes import before_and_after
 from .layout import note, plain, section, text_table, type_into
 from .limits import limits
 from .live import record
-from .navigation import PAGES
+from .navigation import go
 from .sessions import visitor
 from .visitors import Own
 
@@ -51,7 +51,7 @@ def _buttons(own: Own) -> None:
         if own.guesser.held_out and st.button(
             "See its results", f"results-{key}", icon=":material/monitoring:"
         ):
-            st.switch_page(PAGES["Overview"], query_params={"corpus": own.name})
+            go("Overview", corpus=key)
         st.download_button(
             "Download it",
             lambda: mine.shelf[key].guesser.to_bytes(),  # Streamlit must not keep the guesser alive

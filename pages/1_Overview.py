@@ -5,7 +5,7 @@ import streamlit as st
 
 from earlyguess_core.analysis import overview
 from earlyguess_core.analysis.published import EARLY_GUESSING
-from earlyguess_ui import catalogue, charts, figures
+from earlyguess_ui import catalogue, charts, figures, url
 from earlyguess_ui.controls import (
     Choice,
     corpus_title,
@@ -119,7 +119,7 @@ def chosen_run(choice: Choice) -> None:
             )
 
 
-@st.fragment
+@url.fragment
 def one_corpus() -> None:
     with filters():
         choice = pick_run()

@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from earlyguess_core.analysis import curves
-from earlyguess_ui import catalogue, charts
-from earlyguess_ui.controls import IN_URL, Choice, download, filters, pick_run, set_up
+from earlyguess_ui import catalogue, charts, url
+from earlyguess_ui.controls import Choice, download, filters, pick_run, set_up
 from earlyguess_ui.layout import lead, note, page, problems, section
 from earlyguess_ui.look import ACCENT, label_colours, scorer_colour, scorer_title
 
@@ -38,20 +38,19 @@ def both_lines(name: str, curve: pd.DataFrame, colour: str) -> list[charts.Serie
     ]
 
 
-@st.fragment
+@url.fragment
 def figure_1(choice: Choice, curve: pd.DataFrame) -> None:
     with filters():
         others = [name for name in catalogue.run_names(choice.corpus) if name != choice.name]
-        overlaid = st.multiselect(
+        overlaid = url.several(
             "Compare with",
+            "with",
             others,
             format_func=scorer_title,
-            key="with",
             width=420,
             placeholder="Other scorers",
-            **IN_URL,
         )
-        longest = st.slider("Longest prefix shown", 5, 100, 25, key="longest", width=260, **IN_URL)
+        longest = url.number(st.slider, "Longest prefix shown", "longest", 5, 100, 25, width=260)
     series = both_lines(scorer_title(choice.name), curve[:longest], scorer_colour(choice.name))
     for name in overlaid:
         with problems():

@@ -6,12 +6,12 @@ import streamlit as st
 from earlyguess_core.analysis import rule_tables
 from earlyguess_core.analysis.published import paper_min_words
 from earlyguess_core.rules.rule import PAPER_RULES
-from earlyguess_ui import catalogue, charts, figures
-from earlyguess_ui.controls import IN_URL, Choice, download, filters, pick_run, set_up, table
+from earlyguess_ui import catalogue, charts, figures, url
+from earlyguess_ui.controls import Choice, download, filters, pick_run, set_up, table
 from earlyguess_ui.layout import lead, note, page, problems, section
 from earlyguess_ui.look import ACCENT, MUTED, PALETTE, rule_title
 
-COUNTINGS = ("As deployed", "As published")
+COUNTINGS = ("deployed", "published")
 FAMILIES = {
     "learned": ("Learned rule", ACCENT),
     "confidence": ("Confidence threshold", PALETTE[8]),
@@ -95,17 +95,11 @@ def trade_offs(choice: Choice, rules: pd.DataFrame, published: bool, beside_pape
     )
 
 
-@st.fragment
+@url.fragment
 def at_one_length(choice: Choice, published: bool) -> None:
     usual = paper_min_words(choice.corpus)
-    min_words = st.slider(
-        "Minimum length for the paper's rules (words)",
-        1,
-        15,
-        usual,
-        key=f"min-{choice.corpus}",
-        width=420,
-        **IN_URL,
+    min_words = url.number(
+        st.slider, "Minimum length for the paper's rules (words)", "min", 1, 15, usual, width=420
     )
     rules = choice.results.of(rule_tables.rule_table, min_words, published=published)
     beside_paper = published and choice.paper is not None
@@ -155,10 +149,10 @@ def chosen_on_dev(choice: Choice, published: bool) -> str:
 with page("Rules", "When to stop reading"):
     with filters():
         choice = pick_run()
-        counting = st.segmented_control(
-            "Counting", COUNTINGS, default=COUNTINGS[0], required=True, key="counting", **IN_URL
+        counting = url.one(
+            st.segmented_control, "Counting", "counting", COUNTINGS, format_func="As {}".format
         )
-    published = counting == COUNTINGS[1]
+    published = counting == "published"
     usual = paper_min_words(choice.corpus)
     p4, ours = (
         choice.results.of(rule_tables.outcome, *rule, published=published)
@@ -167,7 +161,7 @@ with page("Rules", "When to stop reading"):
     lead(
         f"On {choice.title}, the paper's rule p4 from word {usual} scores {p4['accuracy']:.1%} at "
         f"{p4['words']:.1f} words, and our learned rule {ours['accuracy']:.1%} at "
-        f"{ours['words']:.1f}, counted {counting.lower()}."
+        f"{ours['words']:.1f}, counted as {counting}."
     )
     note(
         "The two countings differ because the paper's script marks a text wrong if its rule "

@@ -5,8 +5,8 @@ import streamlit as st
 from earlyguess_core.analysis import upper_bound
 from earlyguess_core.analysis.published import paper_min_words
 from earlyguess_core.rules.rule import PAPER_RULES
-from earlyguess_ui import charts
-from earlyguess_ui.controls import IN_URL, Choice, download, filters, pick_run, set_up, table
+from earlyguess_ui import charts, url
+from earlyguess_ui.controls import Choice, download, filters, pick_run, set_up, table
 from earlyguess_ui.layout import lead, note, page, section
 from earlyguess_ui.look import ACCENT, PALETTE
 
@@ -17,9 +17,9 @@ LINES = {
 }
 
 
-@st.fragment
+@url.fragment
 def word_by_word(choice: Choice) -> None:
-    longest = st.slider("Words shown", 5, 100, 20, key="longest", width=260, **IN_URL)
+    longest = url.number(st.slider, "Words shown", "longest", 5, 100, 20, width=260)
     shares = choice.results.of(upper_bound.by_word, 100)[:longest]
     series = [
         charts.line(name, shares["words"], shares[column], *look)

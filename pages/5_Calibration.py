@@ -4,17 +4,18 @@ import pandas as pd
 import streamlit as st
 
 from earlyguess_core.analysis import calibration
-from earlyguess_ui import charts, figures
-from earlyguess_ui.controls import IN_URL, Choice, download, filters, pick_run, set_up, table
+from earlyguess_ui import charts, figures, url
+from earlyguess_ui.controls import Choice, download, filters, pick_run, set_up, table
 from earlyguess_ui.layout import lead, note, page, section
 from earlyguess_ui.look import MUTED
 
 HOVER = "%{x:.0%} sure, %{y:.0%} right: %{customdata:,} prefixes"
 
 
-@st.fragment
+@url.fragment
 def diagram(choice: Choice) -> None:
-    bins = choice.results.of(calibration.reliability_table, st.session_state.get("bins", 10))
+    count = url.number(st.slider, "Bins in the diagram", "bins", 5, 30, 10)
+    bins = choice.results.of(calibration.reliability_table, count)
     series = [
         charts.line("Perfect", [0, 1], [0, 1], MUTED, "dot", hovertemplate=None, hoverinfo="skip")
     ]
@@ -34,7 +35,6 @@ def diagram(choice: Choice) -> None:
         x={"tickformat": ".0%", "range": [0, 1.02]},
         y={"range": [0, 1.02]},
     )
-    st.slider("Bins in the diagram", 5, 30, 10, key="bins", **IN_URL)
     download(bins, "reliability")
 
 

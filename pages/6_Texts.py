@@ -6,7 +6,8 @@ import streamlit as st
 from earlyguess_core.analysis.outcomes import OUTCOMES, outcomes
 from earlyguess_core.analysis.published import paper_min_words
 from earlyguess_core.rules.rule import PAPER_RULES
-from earlyguess_ui.controls import IN_URL, download, filters, pick_run, set_up
+from earlyguess_ui import url
+from earlyguess_ui.controls import download, filters, pick_run, set_up
 from earlyguess_ui.layout import lead, note, page, problems
 from earlyguess_ui.look import rule_title
 from earlyguess_ui.texts import texts_of
@@ -16,14 +17,8 @@ from earlyguess_ui.view import view
 with page("Texts", "One text at a time"):
     with filters():
         choice = pick_run()
-        rule = st.selectbox(
-            "Rule",
-            ["learned", "confidence", *PAPER_RULES],
-            format_func=rule_title,
-            key="rule",
-            width=400,
-            **IN_URL,
-        )
+        rules = ["learned", "confidence", *PAPER_RULES]
+        rule = url.one(st.selectbox, "Rule", "rule", rules, format_func=rule_title, width=400)
     min_words = paper_min_words(choice.corpus) if rule in PAPER_RULES else 1
     run, table = choice.results.run(), choice.results.of(outcomes, rule, min_words)
     counts = table["outcome"].value_counts()
@@ -35,34 +30,33 @@ with page("Texts", "One text at a time"):
         f"{shares['never right']:.1%} never are."
     )
     with filters():
-        outcome = st.pills(
+        outcome = url.one(
+            st.pills,
             "Outcome",
-            list(OUTCOMES),
-            default="stopped too early",
-            required=True,
+            "outcome",
+            OUTCOMES,
+            "stopped too early",
             format_func=str.capitalize,
-            key="outcome",
-            **IN_URL,
         )
-        gold = st.selectbox(
+        gold = url.one(
+            st.selectbox,
             "Gold label",
-            run.labels,
-            None,
-            run.name_of,
-            key="gold",
-            placeholder="Any",
+            "gold",
+            ["", *run.labels],
+            format_func=lambda label: run.name_of(label) if label else "Any",
             width=200,
-            **IN_URL,
         )
-        number = st.number_input("Text number", 1, key="text", width=160, **IN_URL)
-    matching = table[(table["outcome"] == outcome) & ((table["gold"] == gold) | (gold is None))]
+        matching = table[(table["outcome"] == outcome) & ((table["gold"] == gold) | (not gold))]
+        number = url.number(
+            st.number_input, "Text number", "text", 1, max(len(matching), 1), 1, width=160
+        )
     texts = None
     with problems():
         texts = texts_of(choice.corpus, run)
     if matching.empty:
         note("No text has this outcome and label.")
     else:
-        place = (number - 1) % len(matching)
+        place = number - 1
         text = int(matching.index[place])
         trace = run.trace.take(np.array([text]))
         words = (

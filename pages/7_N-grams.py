@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from earlyguess_core.analysis import overview, published, study_tables
-from earlyguess_ui import catalogue, charts
-from earlyguess_ui.controls import IN_URL, download, filters, pick_corpus, table
+from earlyguess_ui import catalogue, charts, url
+from earlyguess_ui.controls import download, filters, pick_corpus, table
 from earlyguess_ui.layout import lead, note, page, problems, section
 from earlyguess_ui.look import ACCENT, PALETTE, scorer_colour, scorer_title
 
@@ -56,20 +56,14 @@ def figure_2(corpus: str, features: pd.DataFrame) -> None:
     download(features, "ngram-sizes")
 
 
-@st.fragment
+@url.fragment
 def early_sizes(features: pd.DataFrame) -> None:
     section(
         "Which sizes matter early",
         "Beyond the paper: accuracy of the same SVMs on the first words of each held-out text.",
     )
-    use = st.segmented_control(
-        "N-grams",
-        list(USES),
-        default="alone",
-        required=True,
-        format_func=lambda use: USES[use][0],
-        key="use",
-        **IN_URL,
+    use = url.one(
+        st.segmented_control, "N-grams", "use", USES, format_func=lambda use: USES[use][0]
     )
     for column, unit in zip(st.columns(2), UNITS, strict=True):
         own = features[(features["unit"] == unit) & (features["use"] == use)]

@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from earlyguess_core.analysis import published, study_tables
-from earlyguess_ui import charts
-from earlyguess_ui.controls import IN_URL, download, table
+from earlyguess_ui import charts, url
+from earlyguess_ui.controls import download, table
 from earlyguess_ui.layout import lead, note, page, section
 from earlyguess_ui.look import ACCENT, MUTED, PALETTE
 
@@ -22,16 +22,10 @@ RULES = {
 MEASURES = {"f1": "Macro F1", "new_found": "New dialect found"}
 
 
-@st.fragment
+@url.fragment
 def as_words_arrive(results: pd.DataFrame) -> None:
-    measure = st.segmented_control(
-        "Measure",
-        list(MEASURES),
-        default="f1",
-        required=True,
-        format_func=MEASURES.__getitem__,
-        key="measure",
-        **IN_URL,
+    measure = url.one(
+        st.segmented_control, "Measure", "measure", MEASURES, format_func=MEASURES.get
     )
     series = []
     for rule, (_, colour) in RULES.items():

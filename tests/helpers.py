@@ -127,3 +127,16 @@ def any_of(toy):
     return eg.Guesser(
         scorer.labels, toy.cleaner, scorer, router, Calibrator(), stopper, toy.thresholds
     )
+
+
+def follow(page, name):
+    """Go to a page by the navigation, through its group if need be."""
+    from earlyguess_ui.navigation import PAGES
+
+    links = page.get_by_role("navigation")
+    if not links.get_by_role("link", name=name, exact=True).count():
+        links.get_by_role("link", name=PAGES[name].group, exact=True).click()
+    links.get_by_role("link", name=name, exact=True).first.click()
+    page.wait_for_function(
+        "name => document.title.startsWith(name)", arg=name.replace("Live", "EarlyGuess")
+    )

@@ -65,7 +65,7 @@ def test_pasting_editing_and_deleting(app, visit):
 
 
 def test_composition_and_right_to_left(app, visit):
-    page = visit(app.url + "/?family=Written+Arabic")
+    page = visit(app.url + "/?family=aoc")
     box, chips, verdict = parts(page)
     box.click()
     keyboard = page.context.new_cdp_session(page)
@@ -80,9 +80,7 @@ def test_composition_and_right_to_left(app, visit):
 
 
 def test_an_example_plays_and_its_words_explain_themselves(app, visit):
-    page = visit(
-        app.url + "/?family=13+similar+languages", reduced_motion="reduce", color_scheme="dark"
-    )
+    page = visit(app.url + "/?family=dsl", reduced_motion="reduce", color_scheme="dark")
     box, chips, verdict = parts(page)
     page.get_by_role("button", name="Play an example").press("Enter")
     expect(page.locator(".gloss")).to_contain_text(EXAMPLES["dsl"][0].gloss)
@@ -136,7 +134,7 @@ def test_on_a_phone_with_latency_and_a_reconnect(visit):
     phone = {"viewport": {"width": 360, "height": 330}, "has_touch": True, "is_mobile": True}
     with serving(port=port) as first:
         page = visit(f"{first.url}/Your_data", slow_down, **phone)  # what a keyboard leaves
-        page.get_by_role("link", name="Live").click()
+        page.get_by_role("link", name="Try it").click()
         box, chips, verdict = parts(page)
         box.tap()
         page.keyboard.type("Mir hei geschter ", delay=30)

@@ -63,7 +63,7 @@ def test_published_figures_stand_only_beside_the_published_counting(app, visit):
 
 
 def test_scorers_are_overlaid(app, visit):
-    expect(visit(f"{app.url}/Curves?with=MiniLM").locator(".legend").first).to_contain_text(
+    expect(visit(f"{app.url}/Curves?with=minilm").locator(".legend").first).to_contain_text(
         "MiniLM"
     )
 
@@ -96,7 +96,7 @@ def test_a_damaged_run_and_no_corpus(visit, tmp_path):
     (tmp_path / "models/runs/gdi/svm.test.zip").write_bytes(b"damaged")
     environment = {"EARLYGUESS_DATA": str(tmp_path / "none"), "PYTHONPATH": str(tmp_path)}
     with serving([*STREAMLIT, "app.py"], cwd=tmp_path, environment=environment) as server:
-        page = visit(f"{server.url}/Rules?scorer=2018+SVM")
+        page = visit(f"{server.url}/Rules?scorer=svm")
         expect(page.get_by_test_id("stAlert")).to_contain_text(
             "earlyguess rebuild gdi --run svm --overwrite"
         )

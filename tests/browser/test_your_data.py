@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 
 import earlyguess_core as eg
 from benchmarks.serving import serving, settled
-from helpers import COMMAND, ENVIRONMENT, choose, made_up, shifted
+from helpers import COMMAND, ENVIRONMENT, choose, follow, made_up, shifted
 
 HOSTILE = {
     "north": "<img src=x>**N**",
@@ -47,7 +47,7 @@ def click(page, name):
 
 def go(page, name):
     before = page.locator("h1").inner_text()
-    page.get_by_role("link", name=name).click()
+    follow(page, name)
     expect(page.locator("h1")).not_to_have_text(before)
     settled(page)
 
@@ -199,7 +199,7 @@ def test_a_shelf_drops_nothing_unasked_and_is_for_one_browser(app, visit, toy):
     page.reload()
     expect(page.get_by_role("radio", name="toy (2)")).to_be_checked()
     stranger = visit(page.url)
-    expect(stranger.get_by_test_id("stAlert")).to_contain_text("not here")
+    expect(stranger.get_by_test_id("stAlert")).to_contain_text("only in their own browser")
     expect(stranger.get_by_text("toy")).to_have_count(0)
     go(stranger, "Your data")
     expect(shelf(stranger)).to_have_count(0)

@@ -1,0 +1,108 @@
+"""The URL is the view: after any choices, the link, a reload and Back each show the same."""
+
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.serving import settled
+from helpers import choose, follow
+
+# What the controls say, the sentences, and what the charts were given.
+_VIEW = """() => {
+  const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
+  return JSON.stringify([
+    location.pathname,
+    all("[data-testid=stMain] input", (input) => [input.ariaLabel, input.value]),
+    all("[role=radio][aria-checked=true], .eg-lead, .eg-note, .eg-figures", (e) => e.textContent),
+    all("[data-testid=stAlert]", (alert) => alert.textContent),
+    all(".js-plotly-plot", (chart) => chart.data?.map((series) => series.y)),
+  ]);
+}"""
+
+
+def view_of(page):
+    settled(page)
+    before = None
+    while (now := page.evaluate(_VIEW)) != before or not page.evaluate(_DRAWN):
+        before = now
+        page.wait_for_timeout(250)
+    return now
+
+
+_DRAWN = """() => !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
+  && [...document.querySelectorAll("[data-testid=stPlotlyChart]")]
+    .every((chart) => chart.querySelector(".js-plotly-plot")?.data)"""
+
+
+def shows(page, view):
+    try:
+        page.wait_for_function(f"view => ({_VIEW})() === view", arg=view, polling=100)
+    finally:
+        assert page.evaluate(_VIEW) == view
+
+
+def make_a_choice(page, random):
+    """Moves any one control, and waits for the URL to follow."""
+    before = page.url
+    controls = page.locator(
+        "[data-testid=stSelectbox] input, [data-testid=stSlider] input, "
+        "[role=radio][aria-checked=false]"
+    )
+    control = random.choice(controls.all())
+    if control.get_attribute("type") == "range":
+        at_start = control.input_value() == control.get_attribute("min")
+        control.press("ArrowRight" if at_start else "ArrowLeft")
+    elif control.get_attribute("role") == "radio":
+        control.click()
+    else:
+        control.click()
+        page.get_by_role("option").first.wait_for()
+        others = page.locator("[role=option]:not([aria-selected=true])").all()
+        if not others:
+            control.press("Escape")
+            return make_a_choice(page, random)
+        random.choice(others[:5]).click()
+    expect(page).not_to_have_url(before)
+
+
+@pytest.mark.parametrize(
+    ("seed", "names"),
+    [(1, ["Curves", "Rules", "Texts"]), (2, ["Calibration", "Upper bound", "N-grams"])],
+)
+def test_after_any_choices_a_link_a_reload_and_back_show_the_same(app, visit, seed, names):
+    random, page = Random(seed), visit(f"{app.url}/Overview?scorer=rnn")
+    steps = [(page.url, view_of(page))]
+    for name in names:
+        follow(page, name)
+        steps.append((page.url, view_of(page)))
+        for _ in range(3):
+            make_a_choice(page, random)
+            steps.append((page.url, view_of(page)))
+            expect(page.get_by_test_id("stAlert")).to_have_count(0)
+    link, view = random.choice(steps)
+    shows(visit(link), view)
+    for place, (link, view) in enumerate(reversed(steps[:-1])):
+        page.go_back()
+        if place == len(steps) // 2:
+            page.reload()
+        shows(page, view)
+        assert page.url == link
+
+
+def test_a_choice_drops_what_it_leaves_without_meaning_and_links_carry_the_run(app, visit):
+    page = visit(f"{app.url}/Rules?scorer=rnn")
+    choose(page, "Corpus", "AOC")
+    expect(page).to_have_url(f"{app.url}/Rules?corpus=aoc")
+    choose(page, "Corpus", "ILI")
+    expect(page).to_have_url(f"{app.url}/Rules?corpus=ili")
+    expect(page.get_by_role("combobox", name="Scorer")).to_have_value("N-grams (default)")
+    follow(page, "Calibration")
+    expect(page).to_have_url(f"{app.url}/Calibration?corpus=ili")
+
+
+def test_an_unknown_value_gets_a_note_and_the_rest_is_shown(app, visit):
+    page = visit(f"{app.url}/Calibration?corpus=ili&scorer=**x**&bins=20")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("scorer, “**x**”, is not on this page")
+    expect(page.locator(".eg-lead")).to_contain_text("ILI")
+    page.wait_for_function("document.querySelector('.js-plotly-plot')?.data?.[1].x.length > 10")
