@@ -11,6 +11,7 @@ import earlyguess_core as eg
 from benchmarks import conversations as benchmark
 from earlyguess_core.analysis.conversations import by_turn_length, figures
 from earlyguess_core.base import kernels
+from earlyguess_core.guesser.balancing import balanced
 from earlyguess_core.papers.corpora import Split
 from helpers import FOREIGN, ROOT, SECOND, in_letters, made_up
 
@@ -234,6 +235,14 @@ def test_following_works_uncompiled(each, monkeypatch):
         uncompiled = replace(each).follow().push(text)
     assert uncompiled == pytest.approx(compiled, abs=1e-4)
     assert list(map(type, uncompiled)) == [str, float, int, int, int]
+
+
+def test_training_corrects_a_lean_in_the_votes(toy):
+    trace, gold = toy.held_out.trace, toy.held_out.gold_columns
+    lean = np.outer(trace.counts * toy.scorer.model.mixing.scales[trace.counts], [1, 0, 0])
+    offsets = balanced(toy.scorer, replace(trace, scores=trace.scores + lean), gold).balance[-1]
+    assert offsets[0] < toy.scorer.balance[-1, 0] - 0.02
+    np.testing.assert_array_equal(reopened(toy).scorer.balance, toy.scorer.balance)
 
 
 def test_figures_worked_by_hand():

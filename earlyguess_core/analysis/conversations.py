@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Array, positions, select
+from ..base.arrays import Array, positions, select, steps_of
 from ..errors import EarlyGuessError
 from ..rules.following import VOTE_WORDS, Speakers, Votes, as_they_arrive, in_hindsight
 from ..rules.trace import Trace
@@ -65,8 +65,8 @@ def by_turn_length(
 ) -> pd.DataFrame:
     """For each mean length of a turn: the ``Figures`` of ``follow``, and ``segments_accuracy``.
 
-    A run holds no words, so this recovers each word's votes from the scores. It never answers
-    ``und``, and a word repeated within one text stays no evidence.
+    A run holds no words, so this recovers each word's votes from the scores. They lack the
+    guesser's balancing and the words repeated within a text, so it may do a few points better.
     """
     trace, table = run.trace, []
     votes, speakers = _votes(trace), Speakers.of(np.ones(len(run.labels)))
@@ -89,10 +89,7 @@ def _votes(trace: Trace) -> Votes:
 def _steps(trace: Trace, damping: float) -> Array:
     """What each word added, if a score is a sum of votes over ``words ** damping``."""
     centred = trace.scores - trace.scores.mean(axis=1, keepdims=True)
-    sums = centred * trace.counts[:, None] ** damping
-    steps, firsts = np.diff(sums, axis=0, prepend=0), trace.offsets[:-1][trace.lengths > 0]
-    steps[firsts] = sums[firsts]
-    return steps
+    return steps_of(centred * trace.counts[:, None] ** damping, trace.offsets)
 
 
 def _damping(trace: Trace) -> float:

@@ -44,6 +44,17 @@ def running_sum(values: Array, offsets: Array) -> Array:
     return total[1:] - np.repeat(total[offsets[:-1]], np.diff(offsets))
 
 
+def steps_of(sums: Array, offsets: Array) -> Array:
+    """What each row added to a sum that starts again at each text.
+
+    >>> steps_of(np.array([1, 2, 1, 1, 2]), offsets_of([2, 0, 3])).tolist()
+    [1, 1, 1, 0, 1]
+    """
+    steps, firsts = np.diff(sums, axis=0, prepend=0), offsets[:-1][np.diff(offsets) > 0]
+    steps[firsts] = sums[firsts]
+    return steps
+
+
 def select(offsets: Array, texts: Array) -> tuple[Array, Array]:
     """The rows of some texts, and the offsets that split those rows."""
     lengths = offsets[texts + 1] - offsets[texts]

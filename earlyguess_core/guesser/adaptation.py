@@ -1,6 +1,5 @@
 """``adapt``: self-training on a user's unlabelled text, most confident texts first."""
 
-from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
@@ -61,9 +60,8 @@ def adapted(reader: Reader, card: Card, source: list[str], progress: Progress) -
     def having_learned(texts: Array, labels: Array, seed: int) -> NgramScorer:
         # From the original each time, so that an early mistake can be taken back.
         part, weights = fragments.take(texts).compact(), np.full(len(texts), _WEIGHT)
-        return replace(
-            scorer, table=scorer.table.learn(part, labels[texts], weights, _SETTINGS, seed, counts)
-        )
+        table = scorer.table.learn(part, labels[texts], weights, _SETTINGS, seed, counts)
+        return NgramScorer(table, scorer.mixer)  # the balance was the old table's
 
     for step in range(_ROUNDS):
         progress("Adapting", (step / (_ROUNDS + 1)) ** 2)

@@ -39,6 +39,7 @@ class _Voice(NamedTuple):
 
     cleaner: Cleaner
     model: Model
+    balance: Array  # it may have no rows
 
     @classmethod
     def of(cls, member: Member, weight: float = 1) -> "_Voice":
@@ -52,7 +53,12 @@ class _Voice(NamedTuple):
         mixing = model.mixing._replace(
             scales=np.full(1, scale, np.float32), biases=np.zeros_like(model.mixing.biases[:1])
         )
-        return cls(_forgetful(member.cleaner), model._replace(mixing=mixing))
+        balance = (
+            np.zeros((0, 0), np.float32)
+            if member.scorer.balance is None
+            else member.scorer.balance.copy()
+        )
+        return cls(_forgetful(member.cleaner), model._replace(mixing=mixing), balance)
 
 
 class State(NamedTuple):
@@ -65,6 +71,7 @@ class State(NamedTuple):
 class _Parts(NamedTuple):
     tables: Tables
     model: Model
+    balance: Array
     voting: scope.Voting
     speakers: Speakers
 
@@ -83,8 +90,8 @@ class Voter:
         self.speakers = Speakers.of(shares, families)
         self.shortcut: Shortcut | None = None  # its setting is the filter's memory
         if is_alone and isinstance(self._scope, scope.Scope):
-            model, tables = self._voices[0].model, self._cleaner.tables
-            parts = _Parts(tables, model, self._scope.voting, self.speakers)
+            cleaner, model, balance = self._voices[0]
+            parts = _Parts(cleaner.tables, model, balance, self._scope.voting, self.speakers)
             self.shortcut = Shortcut(_follow, parts, self._cleaner, BEFORE_END)
 
     def vote(self, text: str, state: State | None = None) -> tuple[Votes, State]:
@@ -94,8 +101,8 @@ class Voter:
         read = {each: fragment([text], each, contexts.get(each)) for each in cleaners}
         before, own = before.copy(), read[self._cleaner]
         votes = [
-            _votes(read[voice.cleaner].spelled, read[voice.cleaner].keys, voice.model, last)
-            for voice, last in zip(self._voices, before, strict=True)
+            _votes(read[cleaner].spelled, read[cleaner].keys, model, balance, last)
+            for (cleaner, model, balance), last in zip(self._voices, before, strict=True)
         ]
         alone = replace(own, spelled=_each_alone(own.spelled))
         if isinstance(self._scorer, FamilyScorer) and isinstance(self._scope, Router):
@@ -149,11 +156,21 @@ def _has_letters(words: Words) -> Array:
 
 
 @reading_kernel(row_count)
-def _votes(words: Words, keys: Keys, model: Model, before: Array) -> Array:
+def _votes(words: Words, keys: Keys, model: Model, balance: Array, before: Array) -> Array:
     """Each word is still paired with the one before it."""
     found = consult(words, keys, model.ngrams, model.rows, before)
     alone = Opinions(np.arange(len(words.word_ids) + 1), found.word_ids, found.words, found.pairs)
-    return mix(alone, model.mixing, np.zeros(model.mixing.biases.shape[1] + 1))
+    labels = model.mixing.biases.shape[1]
+    votes = mix(alone, model.mixing, np.zeros(labels + 1))
+    if not len(balance):
+        return votes
+    balanced = np.empty_like(votes)
+    for row in range(len(votes)):
+        for label in range(labels):
+            balanced[row, label] = balance[labels, label]
+            for other in range(labels):
+                balanced[row, label] += votes[row, other] * balance[other, label]
+    return balanced
 
 
 @reading_kernel(words_in)
@@ -169,5 +186,7 @@ def _follow(
     words, before = split_next(source, found, parts.tables, memory)
     keys = word_keys(words)
     in_scope = scope.score_scope(_each_alone(words), keys, parts.voting, np.zeros(scope.SUMS))
-    votes = Votes(_votes(words, keys, parts.model, before), in_scope, _has_letters(words))
+    votes = Votes(
+        _votes(words, keys, parts.model, parts.balance, before), in_scope, _has_letters(words)
+    )
     return follow(votes, parts.speakers, belief)[1][:]

@@ -15,14 +15,14 @@ from ..base.kernels import reading_kernel
 # A vote weighs what it would in a text of this many words, where a guesser is calibrated.
 VOTE_WORDS = 3
 # A turn seldom ends just after it began, so it ages through stages, each with its chance of ending.
-_ENDS, _AGES = (0.0045, 0.0045, 0.045), 0.1
+_ENDS, _AGES = (0.002, 0.002, 0.002, 0.002, 0.06), 0.14
 _STAGES = len(_ENDS)
 _TO_CHANGE = 3.5  # the answer changes only to a state that is this many times as likely
 _SAME_FAMILY = 0.8  # the share of new speakers who keep to the last one's language
 # Of the scope model's vote on a word. Its votes are not calibrated, and names sway them.
 LANGUAGE_WEIGHT = 0.4
 _NONE_SHARE, _NONE_COST = 0.3, 0.3  # beside an average label: its share, and its cost a word
-_LOUDEST = 10.0  # no word rules a state out
+_LOUDEST = 4.0  # no single word, such as a name or a loan, makes a change
 
 # A conversation's memory is all zero at its start. After these come each state's expected first
 # word, and the belief in it at each stage.
@@ -105,7 +105,7 @@ def follow(votes: Votes, speakers: Speakers, memory: Array) -> tuple[Followed, N
                 if not shares[state]:
                     continue
                 if state == none:
-                    vote = min(-LANGUAGE_WEIGHT * scope[row] - _NONE_COST, _LOUDEST / 2)
+                    vote = min(-LANGUAGE_WEIGHT * scope[row] - _NONE_COST, _LOUDEST)
                 else:
                     vote = by_label[row, state] - top
                 likelihood = numbers[1, row, state] = np.exp(np.float32(max(vote, -_LOUDEST)))

@@ -19,6 +19,7 @@ from ..calibrator.temperature import Calibrator
 from ..errors import EarlyGuessError, EarlyGuessWarning
 from ..fitting.examples import Examples
 from ..fragmenter.fragments import Fragments
+from ..guesser.balancing import balanced
 from ..guesser.card import Card
 from ..guesser.evaluating import make_run
 from ..guesser.guesser import Guesser
@@ -29,6 +30,7 @@ from ..rules.thresholds import DEFAULT_LOSS, choose_thresholds, with_stopper
 from ..rules.trace import Trace
 from ..runs.run import Run
 from ..scorer import Fitted, scorer_class
+from ..scorer.ngram.scorer import NgramScorer
 from .preparing import Labelled, prepare
 
 _CALIBRATION_CELLS = 800_000  # words times labels; it bounds the time that two numbers take to fit
@@ -109,6 +111,8 @@ def train_with_run(
     trace, thresholds, card = settle(
         trace, gold, by_length=calibration == "length", loss=default_loss, seed=seed
     )
+    if isinstance(fitted.scorer, NgramScorer):
+        fitted = fitted._replace(scorer=balanced(fitted.scorer, trace, gold))
     used = {"scorer": scorer, **fitted.settings, **choices}
     card = replace(
         card,

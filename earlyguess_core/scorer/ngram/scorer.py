@@ -40,6 +40,7 @@ class Model(NamedTuple):
 class NgramScorer:
     table: NgramTable
     mixer: Mixer
+    balance: Array | None = None  # for a follower: weights on the votes, and then offsets
     profile: ClassVar[str] = "typed"
 
     @classmethod
@@ -100,7 +101,7 @@ class NgramScorer:
         return scores, (before, sums)
 
     def pack(self) -> Parts:
-        parts = Parts()
+        parts = Parts({}, {} if self.balance is None else {"balance": self.balance})
         parts.add("table", self.table.pack())
         parts.add("mixer", self.mixer.pack())
         return parts
@@ -110,6 +111,9 @@ class NgramScorer:
         return cls(
             NgramTable.unpack(parts.child("table"), label_count),
             Mixer.unpack(parts.child("mixer"), label_count),
+            parts.array("balance", np.float32, label_count + 1, label_count)
+            if "balance" in parts.arrays
+            else None,
         )
 
 
