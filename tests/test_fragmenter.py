@@ -57,7 +57,7 @@ def test_cleaning_word_by_word_is_cleaning_in_a_batch(text, neighbour):
         "RT @anna: rt: mir hei gwartet",
         "[12/03/24, 12:30:45 PM] mir 9pm hei 12h30 gwartet 8:15 Uhr 2024-01-02T10:00Z",
         "1. mir 3,5 hei ٣٤ 50% gwartet 2nd -",
-        "mir mir, hei MIR hei gwartet mir hei gwartet!",
+        "mir mir, hei MIR hei gwartet gwartet mir hei gwartet!",
     ],
 )
 def test_only_language_is_evidence(typed):
@@ -83,6 +83,11 @@ def test_language_that_only_looks_like_markup_is_kept():
     assert cleaned("a <b und so 3ala c# <3 x&y") == ["a", "und", "so", "0ala", "c", "xy"]
     assert cleaned("travelled traveled") == ["travelled", "traveled"]
     assert cleaned("mir<br>hei&nbsp;gwartet") == ["mir hei gwartet"]
+
+
+def test_a_word_that_only_recurs_is_evidence():
+    assert cleaned("so the cat saw the dog") == ["so", "the", "cat", "saw", "the", "dog"]
+    assert cleaned("so " + "ja nei " * 90) == ["so", "ja", "nei"]
 
 
 def test_ignored_words_are_no_evidence_in_any_form():

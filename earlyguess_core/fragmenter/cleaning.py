@@ -13,7 +13,7 @@ from ..storage.parts import Parts
 from .characters import BUCKWALTER, CharacterTable, character_table, fold, is_punctuation
 from .markup import Inside, is_link, language_in
 from .ngrams import Index, distinct
-from .words import REMEMBERED, Tables, split, survey
+from .words import RECENT, REMEMBERED, Tables, split, survey
 
 PROFILES = ("typed", "buckwalter", "raw")
 _RETWEET = "RT"
@@ -25,7 +25,7 @@ def code_points(text: str) -> Array:
 
 
 def no_recent_words() -> Array:
-    return np.zeros(REMEMBERED + 1, np.uint32)
+    return np.zeros(RECENT, np.uint32)
 
 
 @dataclass(frozen=True, eq=False)

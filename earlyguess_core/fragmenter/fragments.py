@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Array, select
+from ..base.arrays import Array, offsets_of, positions, select
 from .cleaning import Cleaner, code_points, no_recent_words
 from .markup import Inside
 from .ngrams import Keys, Words, word_keys
@@ -79,6 +79,12 @@ class Fragments:
         rows, offsets = select(self.offsets, texts)
         spelled = self.spelled._replace(offsets=offsets, word_ids=self.word_ids[rows])
         return replace(self, source=[self.source[text] for text in texts.tolist()], spelled=spelled)
+
+    def cut_to(self, lengths: Array) -> "Fragments":
+        """The first so many rows of each text. ``source`` stays whole."""
+        kept = positions(self.offsets) <= lengths.repeat(np.diff(self.offsets))
+        spelled = self.spelled._replace(offsets=offsets_of(lengths), word_ids=self.word_ids[kept])
+        return replace(self, spelled=spelled)
 
     def keeping(self, rows: Array) -> "Fragments":
         """With every other row as no evidence."""

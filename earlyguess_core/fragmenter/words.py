@@ -26,8 +26,11 @@ from .characters import (
 from .ngrams import HASH_SEED, Index, Words, find, hash_step
 
 CHARACTERS_A_WORD = 6
-# A word adds nothing if it is among the last so many: more than a long sentence has.
+# How many words back a repeated phrase is noticed: more than a long sentence has.
 REMEMBERED = 64
+# What a text carries to notice repeats: a ring of its last pairs of words, and then these.
+_GIVEN, _LAST, _LAST_BUT_ONE = range(REMEMBERED, REMEMBERED + 3)
+RECENT = REMEMBERED + 4  # even, to share an array with larger numbers
 _MOST_ACCENTS = 30  # the bound of UAX #15
 
 
@@ -256,22 +259,32 @@ def _slot_of(value: np.uint64, slots: Array, hashes: Array) -> int:
 def _keep_evidence(words: Words, ignored: Index, remembered: int, recent: Array) -> None:
     """Words with no letter, ignored words and repeats become no evidence.
 
-    ``recent`` is a ring of the last words' stems, and then how many words it has been given.
+    A repeat is one of the last two words again, the first word again, or a word that has followed
+    this same word before. A word that only recurs, as "the" does, is still evidence: leaving those
+    out cost a point on held-out Spanish and Swiss German.
     """
     offsets, word_ids, stems = words.offsets, words.word_ids, words.stems
     is_plain = (find(ignored, stems) == len(ignored.keys) - 1) & words.has_letter
     for text in range(len(offsets) - 1):
-        given = 0 if text else int(recent[REMEMBERED])
+        if text:
+            recent[_GIVEN:] = 0
         for row in range(offsets[text], offsets[text + 1]):
             word = word_ids[row]
-            if word < 0 or not is_plain[word]:
+            if word < 0 or not is_plain[word] or _is_repeat(stems[word], remembered, recent):
                 word_ids[row] = -1
-                continue
-            stem, repeats = stems[word], 0
-            for place in range(min(given, remembered)):
-                repeats |= recent[place] == stem
-            if repeats:
-                word_ids[row] = -1
-            recent[given & (remembered - 1)] = stem
-            given += 1
-        recent[REMEMBERED] = given
+
+
+@kernel
+def _is_repeat(stem: np.uint32, remembered: int, recent: Array) -> bool:
+    """And note the word in ``recent``."""
+    given, last = np.int64(recent[_GIVEN]), recent[_LAST]
+    if stem == last:
+        return True
+    # Before the first word, ``last`` is zero: its pair is just its stem.
+    pair = np.uint32(last * np.uint32(0x9E3779B1) + stem)
+    found = stem == recent[_LAST_BUT_ONE]
+    for place in range(min(given, remembered)):
+        found |= (recent[place] == pair) | (recent[place] == stem)
+    recent[given & (remembered - 1)] = pair
+    recent[_GIVEN], recent[_LAST], recent[_LAST_BUT_ONE] = given + 1, stem, last
+    return bool(found)

@@ -16,14 +16,14 @@ from ..fragmenter.cleaning import Cleaner
 from ..fragmenter.fragments import without_markup
 from ..fragmenter.markup import Inside
 from ..fragmenter.ngrams import Words, word_keys
-from ..fragmenter.words import CHARACTERS_A_WORD, REMEMBERED, Survey, Tables, split, survey
+from ..fragmenter.words import CHARACTERS_A_WORD, RECENT, Survey, Tables, split, survey
 from ..rules.rule import Rule
 from ..rules.stepping import step, tail_size
 from ..rules.trace import Judge
 from ..scorer.ngram.scorer import Model, score_words
 
 # A text's memory is one array, since each array costs time on the way in. These end its parts.
-_RECENT_END = REMEMBERED // 2 + 1
+_RECENT_END = RECENT // 2
 BEFORE_END = _RECENT_END + 2
 _SCOPE_END = BEFORE_END + scope.SUMS  # then come the scorer's sums, and the tail
 NEEDS_PYTHON = -1

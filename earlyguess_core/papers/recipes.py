@@ -45,7 +45,14 @@ _NGRAM: dict[str, Recipe] = {
     "dsl": {"mix": published.dsl, "settings": {"max_ngrams": 400_000}},
     "swiss": {
         "mix": chat.swiss,
-        "settings": {"max_ngrams": 200_000, "smoothing": 1.5, "epochs": 6},
+        "settings": {
+            "max_ngrams": 200_000,
+            "smoothing": 1.5,
+            "epochs": 4,
+            "span": 10,
+            "dropout": 0.4,
+            "mixer_words": 15,
+        },
     },
     # Its dev set is mostly QADI, the only source with many countries in each group.
     "arabic": {
@@ -55,7 +62,7 @@ _NGRAM: dict[str, Recipe] = {
     },
     "spanish": {
         "mix": chat.spanish,
-        "settings": {"max_ngrams": 200_000, "smoothing": 1.0, "epochs": 5},
+        "settings": {"max_ngrams": 200_000, "smoothing": 1.0, "epochs": 3},
     },
 }
 _SMALL_TRANSFORMER: Recipe = {
@@ -79,9 +86,11 @@ _SMALL_TRANSFORMER: Recipe = {
 def run_names(corpus: str) -> list[str]:
     """Every run that has a recipe for this corpus."""
     names = ["ngram", "svm", "rnn", *TRANSFORMER_PRESETS, "minilm-prefixes"]
-    return (
-        names + ["ensemble"] * (corpus in PAPER_CORPORA) + ["small-transformer"] * (corpus == "gdi")
-    )
+    if corpus in PAPER_CORPORA:
+        names.append("ensemble")
+    if corpus == "gdi":
+        names.append("small-transformer")
+    return names
 
 
 def recipe(corpus: str, name: str) -> Recipe:

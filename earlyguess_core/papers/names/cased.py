@@ -20,6 +20,7 @@ _UNLISTED_SHARE = 0.8  # titles and run-on lines give ordinary words a capital n
 _NO_NAMES = {"mr", "mrs", "ms", "dr"} | {
     f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")
 }
+_NO_SPANISH_NAMES = {"dios", "sr", "sra", "srta", "ud", "uds", "vd", "vds"}
 
 
 class Cases(NamedTuple):
@@ -88,4 +89,5 @@ def spanish(texts: Iterable[str]) -> set[str]:
     cases = Cases.of(texts)
     people = listed.people("es_AR", "es_CO", "es_ES", "es_MX", "en_US")
     words = listed.words_of(people + listed.provinces("es_AR", "es_ES", "es_MX"))
-    return without_ordinary(words | world("es", ("AR", "ES", "MX")), cases) | capitalised(cases)
+    names = without_ordinary(words | world("es", ("AR", "ES", "MX")), cases) | capitalised(cases)
+    return names - _NO_SPANISH_NAMES

@@ -21,6 +21,10 @@ _NICKNAMES = (
 _ALWAYS = {"khur", "galle", "ag", "bl", "bs", "gr", "lu", "sg", "tg", "zg", "zh"}
 _ACRONYM = regex.compile(r"(?<=\p{Ll} )\p{Lu}{2,4}\b(?! \p{Lu}{2})")
 _AFTER_PREPOSITION = regex.compile(r"(?i)\b(?:z['’ ]|(?:in|vo|uf|nach|kanton|richtig) )(\p{L}{3,})")
+# Not the definite article, which Swiss German also puts before a person's name.
+_AFTER_DETERMINER = regex.compile(
+    r"(?i)\b(?:e[ns]?|mi[ns]|mini|di[ns]|dini|kei|jede|im|ufem) (\p{L}{3,})"
+)
 # How a dialect may write a piece of a standard name. The doubled vowels are GDI's.
 _SOUNDS = {
     "^ch": ("ch", "kh", "k"),
@@ -70,6 +74,16 @@ def _mostly_after_prepositions(texts: Sequence[str], cases: Cases) -> set[str]:
     }
 
 
+def _nouns(texts: Sequence[str], cases: Cases) -> set[str]:
+    """Words such as "Zimmer" and "Summer", which someone or somewhere is also called."""
+    counts = Counter(word.lower() for word in _AFTER_DETERMINER.findall("\n".join(texts)))
+    return {
+        word
+        for word, count in counts.items()
+        if count > 1 and count >= 0.1 * (cases.capital[word] + cases.small[word])
+    }
+
+
 def _acronyms(texts: Sequence[str], cases: Cases) -> set[str]:
     """Clubs, schools and firms."""
     counts = Counter(word.lower() for word in _ACRONYM.findall("\n".join(texts)))
@@ -96,5 +110,5 @@ def swiss(chat: Sequence[str]) -> set[str]:
         | listed.words_of(listed.people("de_CH", "de_DE", "fr_CH", "it_IT", "en_US"))
         | world("de", ("CH", "LI"))
     )
-    names = without_ordinary(words, cases, _CAPITAL_SHARE)
+    names = without_ordinary(words, cases, _CAPITAL_SHARE) - _nouns(chat, cases)
     return names | large_places(chat) | _acronyms(chat, cases) | _ALWAYS

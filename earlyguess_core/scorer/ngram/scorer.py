@@ -63,14 +63,16 @@ class NgramScorer:
         if examples.dev_was_given:
             for_mixer = for_mixer[examples.is_dev[for_mixer]]
         budget = _MIXER_CELLS // examples.label_count
-        for_mixer = for_mixer[sample_texts(lengths[for_mixer], budget, examples.seed)]
+        mixed = lengths.clip(max=options.mixer_words or None)
+        for_mixer = for_mixer[sample_texts(mixed[for_mixer], budget, examples.seed)]
         tables, samples = [], []
         for fold, texts in enumerate(held):
             progress("Learning n-grams", fold / (len(held) + 1))
             table = learn(examples.take(examples.folds != fold))
             tables.append(replace(table))  # without the large arrays that scoring caches
             if len(sample := np.intersect1d(texts, for_mixer)):
-                samples.append((sample, _opinions_of(table, examples.fragments.take(sample))))
+                starts = examples.fragments.take(sample).cut_to(mixed[sample])
+                samples.append((sample, _opinions_of(table, starts)))
         progress("Learning n-grams", len(held) / (len(held) + 1))
         mixer = Mixer.fit(
             _join([view for _, view in samples]),

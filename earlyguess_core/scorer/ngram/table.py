@@ -26,6 +26,7 @@ class Settings:
     dropout: float = 0.6
     rate: float = 0.07
     smoothing: float = 0.3  # added to each Naive Bayes count
+    mixer_words: int = 0  # fit the mixer to only so many words of each text; 0 for all
 
     def __post_init__(self) -> None:
         if self.dropout >= 1 or self.smoothing < MIN_SMOOTHING or not 1 <= self.span <= 1000:
