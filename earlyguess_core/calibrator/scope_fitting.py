@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Array, positions, sample_texts
+from ..base.arrays import Array, sample_texts
 from ..fitting.examples import Examples
 from ..fitting.hashed import Stepped, fit_hashed, weights_for
 from ..fragmenter.cleaning import Cleaner
@@ -22,8 +22,8 @@ from .scope import NOTHING, Scope
 _OWN_WORDS, _WORDS_WITH_OTHERS = 150_000, 500_000
 # The bias lets this share of held-out texts be refused, within bounds that stray rows cannot move.
 _REFUSED, _LEAST_BIAS, _MOST_BIAS = 0.0005, 1.0, 3.5
-# Within those bounds, it is also low enough to refuse this share of ``others`` this early.
-_OTHERS_REFUSED, _EARLY_WORDS, _OTHERS_TO_HOLD_OUT = 0.95, 5, 200
+# Against real neighbours it must be low, or short Standard German passes for Swiss.
+_BIAS_WITH_OTHERS = 1.25
 
 
 class _Group(NamedTuple):
@@ -71,14 +71,9 @@ def fit_scope(examples: Examples, cleaner: Cleaner, others: list[str], kin: list
         for name in disowned
         for text in languages.made_up_texts(name, 10 * TEXTS_PER_LANGUAGE, generator)
     ]
-    held_out: list[str] = []
-    for texts in (others, standard):
-        if len(texts) >= _OTHERS_TO_HOLD_OUT:
-            held_out += texts[::10]
-            del texts[::10]
     against = [texts for texts in (foreign, others, made_up + standard) if texts]
     scope = fitted(_Group(own, True, len(against)), *(_Group(each, False, 1) for each in against))
-    return replace(scope, bias=_bias(scope, dev.fragments, fragment(held_out, cleaner)))
+    return replace(scope, bias=_bias(scope, dev.fragments, has_others=bool(others)))
 
 
 def _weights(groups: Sequence[_Group], cleaner: Cleaner, seed: int) -> Stepped:
@@ -94,17 +89,14 @@ def _final_scores(scope: Scope, texts: Fragments) -> Array:
     return scope.score(texts)[0][texts.offsets[1:][np.diff(texts.offsets) > 0] - 1]
 
 
-def _bias(scope: Scope, own: Fragments, others: Fragments) -> float:
+def _bias(scope: Scope, own: Fragments, *, has_others: bool) -> float:
     scores = _final_scores(scope, own)
     scores = scores[scores > NOTHING]
     lowest = np.quantile(scores, _REFUSED) if len(scores) else -np.inf
     # A small sample shows little of the variety that its language has.
     doubt = min(300 / max(len(scores), 1), 3)
-    bias = np.clip(1 - lowest, _LEAST_BIAS, _MOST_BIAS) + doubt
-    early = _final_scores(scope, others.keeping(positions(others.offsets) <= _EARLY_WORDS))
-    if len(early := early[early > NOTHING]):
-        bias = np.clip(-np.quantile(early, _OTHERS_REFUSED), _LEAST_BIAS, bias)
-    return float(bias)
+    bias = _BIAS_WITH_OTHERS if has_others else np.clip(1 - lowest, _LEAST_BIAS, _MOST_BIAS)
+    return float(bias + doubt)
 
 
 def _sample(texts: list[str], words: int, seed: int) -> list[str]:

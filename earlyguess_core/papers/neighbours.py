@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from ..calibrator import languages
+from ..fragmenter.cleaning import cleaner
 from . import corpora
 from .others import other_languages
 
@@ -16,6 +20,7 @@ class _Languages(NamedTuple):
 ARABIC = "ar aeb ajp apc ary arz"
 _ARABIC = _Languages("fa ur ps sd ckb", ARABIC)
 _SWISS = _Languages("de en lb li nl fr it")
+_MADE_UP_TEXTS = 30_000  # of five words: as much as the real sentences in all those languages
 _NEIGHBOURS = {
     "gdi": _SWISS,
     "swiss": _SWISS,
@@ -34,11 +39,16 @@ _NEIGHBOURS = {
 
 def neighbours(corpus: str) -> dict[str, list[str]]:
     """``others`` and ``kin``, as ``train`` takes them."""
-    sentences = other_languages()
+    sentences, generator = other_languages(), np.random.default_rng(0)
     others, kin = (
         [text for code in codes.split() for text in sentences[code]]
         for codes in _NEIGHBOURS[corpus]
     )
+    if _NEIGHBOURS[corpus] is _SWISS:
+        # Swiss chat is full of English words, which would make short English seem Swiss.
+        others += languages.made_up_texts("en", _MADE_UP_TEXTS, generator)
     if corpus == "gdi":  # its own texts are transcripts, which nobody types
-        kin += corpora.read("swiss", "train").texts
+        chat = languages.sift(corpora.read("swiss", "train").texts, "de", cleaner("typed"))
+        kin += chat.own
+        others += chat.standard + languages.made_up_texts("de", _MADE_UP_TEXTS, generator)
     return {"others": others, "kin": kin}

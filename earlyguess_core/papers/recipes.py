@@ -62,7 +62,7 @@ _NGRAM: dict[str, Recipe] = {
     },
     "spanish": {
         "mix": chat.spanish,
-        "settings": {"max_ngrams": 200_000, "smoothing": 1.0, "epochs": 3},
+        "settings": {"max_ngrams": 300_000, "epochs": 3},
     },
 }
 _SMALL_TRANSFORMER: Recipe = {

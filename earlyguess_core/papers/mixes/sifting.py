@@ -44,8 +44,8 @@ def sample(rows: Iterable[Row], most: int) -> list[Row]:
     return kept
 
 
-def held_out_odds(rows: Sequence[Row], groups: Sequence[str] | None = None) -> tuple[Array, Array]:
-    """What Naive Bayes on words gives each row's label, and its best label, not having seen it."""
+def held_out_odds(rows: Sequence[Row]) -> Array:
+    """What Naive Bayes on words gives each row's label, not having seen it."""
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.model_selection import GroupKFold, cross_val_predict
     from sklearn.naive_bayes import MultinomialNB
@@ -56,11 +56,11 @@ def held_out_odds(rows: Sequence[Row], groups: Sequence[str] | None = None) -> t
         MultinomialNB(alpha=0.5, fit_prior=False),
         words.fit_transform([row.text for row in rows]),
         gold,
-        groups=np.arange(len(rows)) if groups is None else groups,
+        groups=np.arange(len(rows)),
         cv=GroupKFold(_FOLDS),
         method="predict_proba",
     )
-    return odds[np.arange(len(rows)), gold], odds.max(axis=1)
+    return odds[np.arange(len(rows)), gold]
 
 
 def mix_of(rows: Sequence[Row], **keywords: Any) -> Mix:
