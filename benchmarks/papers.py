@@ -21,12 +21,14 @@ def rules() -> dict[str, Any]:
     frame = eg.load_run("aoc", "ngram").to_frame()
     rule_table(eg.load_run("gdi", "ngram"), 2)
     theirs = min(seconds(pandas_rule_table, frame, 2) for _ in range(3))
-    ours = min(seconds(rule_table, eg.load_run("aoc", "ngram"), 2) for _ in range(3))
+    ours = min(
+        seconds(rule_table, eg.load_run("aoc", "ngram"), 2, intervals=False) for _ in range(3)
+    )
     run = eg.load_run("aoc", "ngram")
     same = np.mean(
         rule_table(run, 2).right.to_numpy() == list(pandas_rule_table(frame, 2).values())
     )
-    again = theirs / min(seconds(rule_table, run, 2) for _ in range(3))
+    again = theirs / min(seconds(rule_table, run, 2, intervals=False) for _ in range(3))
     return {"times as fast": theirs / ours, "at another length": again, "same counts %": 100 * same}
 
 

@@ -12,6 +12,7 @@ from .errors import EarlyGuessError, EarlyGuessWarning
 
 if TYPE_CHECKING:
     from .analysis.changes import before_and_after
+    from .analysis.comparing import compare
     from .base.workers import Workers
     from .guesser.evaluating import evaluate
     from .guesser.follower import Follower, Speaker
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from .training.estimator import EarlyGuessClassifier
     from .training.train import train, train_with_run
     from .training.tuning import tune
+    from .training.wrapping import wrap
 
 # Imported on first use: `earlyguess --help` should not wait for Numba, nor `guess` for scikit-
 # learn.
@@ -39,6 +41,7 @@ _HOMES = {
     "Trace": "rules.trace",
     "Workers": "base.workers",
     "before_and_after": "analysis.changes",
+    "compare": "analysis.comparing",
     "evaluate": "guesser.evaluating",
     "load": "guesser.loading",
     "load_run": "runs.shipped",
@@ -46,6 +49,7 @@ _HOMES = {
     "train": "training.train",
     "train_with_run": "training.train",
     "tune": "training.tuning",
+    "wrap": "training.wrapping",
 }
 __all__ = [
     "EarlyGuessClassifier",
@@ -60,6 +64,7 @@ __all__ = [
     "Trace",
     "Workers",
     "before_and_after",
+    "compare",
     "evaluate",
     "load",
     "load_run",
@@ -67,6 +72,7 @@ __all__ = [
     "train",
     "train_with_run",
     "tune",
+    "wrap",
 ]
 
 

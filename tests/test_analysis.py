@@ -2,6 +2,7 @@
 
 import math
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,21 +10,21 @@ import pytest
 from sklearn.metrics import precision_recall_fscore_support
 
 import earlyguess_core as eg
-from earlyguess_core import surprise
+from earlyguess_core import analysis, surprise
 from earlyguess_core.analysis import (
     calibration,
     curves,
-    metrics,
     outcomes,
     overview,
     rule_tables,
     upper_bound,
 )
+from earlyguess_core.analysis.resampling import Resampler
 from earlyguess_core.papers.run_texts import run_texts
 from earlyguess_core.rules.rule import PAPER_RULES
 from earlyguess_core.runs.run import Run
 from earlyguess_core.runs.shipped import run_path
-from helpers import made_up, random_run, trace_of
+from helpers import ROOT, made_up, random_run, trace_of
 
 
 @pytest.fixture(params=[0, 1])
@@ -118,7 +119,8 @@ def test_overview(run):
 def test_bootstrap():
     right, generator = np.arange(400) < 260, np.random.default_rng(1)
     slow = np.quantile([generator.choice(right, 400).mean() for _ in range(3000)], [0.025, 0.975])
-    assert metrics.bootstrap_interval(260, 400) == pytest.approx(slow, abs=0.006)
+    resampler = Resampler(np.arange(400))
+    assert resampler.interval(resampler.means(right)) == pytest.approx(slow, abs=0.006)
 
 
 @pytest.mark.parametrize("label", [None, "B"])
@@ -241,3 +243,56 @@ def test_the_surprise_detector_needs_no_surprise_to_learn_from(toy):
     known, new = made_up(300, seed=2)[0], made_up(100, seed=3, marked=0, noise=0)[0]
     is_und = np.array(detector.guess(known + new)) == "und"
     assert is_und[300:].mean() > 3 * is_und[:300].mean()
+
+
+def test_intervals_match_a_slow_bootstrap():
+    run, generator = random_run(3, texts=2500), np.random.default_rng(0)
+    found, figures, slow = run.outcome("p4", 2), overview.scores(run, "p4", 2), []
+    for _ in range(300):
+        texts = generator.integers(len(found.gold), size=len(found.gold))
+        f1 = precision_recall_fscore_support(found.gold[texts], found.answers[texts])[2].mean()
+        slow.append((found.right[texts].mean(), f1, found.words_read[texts].mean()))
+    for prefix, values in zip(("", "f1_", "words_"), np.transpose(slow), strict=True):
+        ends = figures[f"{prefix}low"], figures[f"{prefix}high"]
+        assert ends == pytest.approx(np.quantile(values, [0.025, 0.975]), abs=values.std() / 2)
+    for published in (False, True):
+        table = rule_tables.rule_table(run, 2, published=published)
+        assert table["accuracy"].between(table["low"], table["high"]).all()
+        assert table["words"].between(table["words_low"], table["words_high"]).all()
+    labels = overview.by_label(run, "p4", 2)
+    assert labels["f1"].mean() == pytest.approx(figures["f1"])
+    assert labels["f1"].between(labels["f1_low"], labels["f1_high"]).all()
+
+
+def test_compare_is_paired_and_resamples_speakers(tmp_path):
+    run = random_run(4, texts=1200)
+    assert not eg.compare(run, run)[["difference", "low", "high"]].to_numpy().any()
+    # The other run is flawless on two speakers of twelve, and the same on the rest.
+    groups = np.arange(1200) // 100
+    rows = np.flatnonzero((groups < 2).repeat(run.trace.lengths))
+    better = run.trace.scores.copy()
+    better[rows, run.gold_columns.repeat(run.trace.lengths)[rows]] = 9
+    other = replace(run, trace=replace(run.trace, scores=better))
+    by_text = eg.compare(other, run).loc["accuracy"]
+    gain = other.outcome("full").accuracy - run.outcome("full").accuracy
+    assert 0.05 < by_text["low"] < by_text["difference"] == pytest.approx(gain)
+    replace(run, groups=groups).save(tmp_path / "run.zip")
+    by_speaker = eg.compare(other, eg.load_run(tmp_path / "run.zip")).loc["accuracy"]
+    assert by_speaker["low"] == 0 and by_speaker["high"] > by_text["high"]
+    assert eg.compare(run, run, rule="fixed:1", other_rule="full").loc["early_words", "high"] < 0
+    with pytest.raises(eg.EarlyGuessError, match="different texts"):
+        eg.compare(run, random_run(5, texts=1200))
+
+
+def test_runs_keep_their_speakers(toy):
+    texts, labels = made_up(300)
+    speakers = [f"speaker {place % 15}" for place in range(300)]
+    _, run, held_out = eg.train_with_run(texts, labels, groups=speakers, none_of_these=False)
+    assert run.groups.tolist() == [texts.index(text) % 15 for text in held_out]
+    run = eg.evaluate(toy, texts, labels, groups=speakers).sample(500)
+    assert len(run.groups) == len(run.trace) < 300
+
+
+def test_the_docs_list_what_analysis_exports():
+    page = (ROOT / "docs" / "research.md").read_text("utf-8")
+    assert [name for name in analysis.__all__ if f"`{name}`" not in page] == []

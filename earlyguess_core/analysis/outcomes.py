@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ..rules.own import AnyRule
 from ..rules.rule import DEFAULT_RULE, FULL
 from ..rules.trace import UND
 from ..runs.run import Run
@@ -16,7 +17,7 @@ OUTCOMES = {
 }
 
 
-def outcomes(run: Run, rule: str = DEFAULT_RULE, min_words: int = 1) -> pd.DataFrame:
+def outcomes(run: Run, rule: AnyRule = DEFAULT_RULE, min_words: int = 1) -> pd.DataFrame:
     """A row for each text that has a word, as deployed; the index is its place in the run."""
     early, whole = run.rule(rule, min_words).decide(run.trace), FULL.decide(run.trace)
     cases = [early.label == run.gold_columns, whole.label == run.gold_columns, first_right(run) > 0]

@@ -3,40 +3,81 @@
 import numpy as np
 import pandas as pd
 
+from ..base.arrays import Array
+from ..base.tally import Tally
 from ..calibrator.temperature import ece
+from ..rules.own import AnyRule, rule_name
 from ..rules.rule import DEFAULT_RULE
 from ..rules.trace import UND
-from ..runs.run import Run
-from .metrics import bootstrap_interval, confusion, macro_scores
+from ..runs.run import Outcome, Run
+from .metrics import confusion, macro_scores
 from .published import EARLY_GUESSING
+from .resampling import Resampler
 from .rule_tables import outcome
 
 
-def _matrix(run: Run, rule: str, min_words: int) -> tuple[np.ndarray, float]:
+def scores(
+    run: Run, rule: AnyRule = DEFAULT_RULE, min_words: int = 1, *, intervals: bool = True
+) -> dict[str, float]:
+    """As deployed, over the texts that have a word; ``und`` counts as wrong.
+
+    The 95% intervals are ``low`` and ``high`` for accuracy, ``f1_low``, ``words_low`` and so on.
+    """
     found = run.outcome(rule, min_words)
-    return confusion(found.gold, found.answers, len(run.labels)), float(found.words_read.mean())
+    figures = {"accuracy": found.accuracy}
+    figures["precision"], figures["recall"], figures["f1"] = macro_scores(
+        confusion(found.gold, found.answers, len(run.labels))
+    )
+    figures["und"] = float(np.mean(found.answers < 0))
+    figures["words"] = float(found.words_read.mean())
+    figures["share_read"] = float(found.words_read.sum() / len(run.trace.scores))
+    if not intervals:
+        return figures
+    resampler = Resampler.of(run)
+    return resampler.beside(figures, resampled_scores(run, rule, min_words, resampler))
 
 
-def scores(run: Run, rule: str = DEFAULT_RULE, min_words: int = 1) -> dict[str, float]:
-    """As deployed, over the texts that have a word; ``und`` counts as wrong."""
-    matrix, words = _matrix(run, rule, min_words)
-    right, texts = int(matrix.trace()), int(matrix.sum())
-    figures = {"accuracy": right / texts}
-    figures["low"], figures["high"] = bootstrap_interval(right, texts)
-    figures["precision"], figures["recall"], figures["f1"] = macro_scores(matrix)
-    share_read = words * texts / len(run.trace.scores)
-    return figures | {"und": matrix[:, -1].sum() / texts, "words": words, "share_read": share_read}
+def resampled_scores(
+    run: Run, rule: AnyRule, min_words: int, resampler: Resampler
+) -> dict[str, Array]:
+    found = run.outcome(rule, min_words)
+    tally = _resampled_tally(found, len(run.labels), resampler)
+    return {
+        "accuracy": resampler.means(found.right),
+        "f1": tally.macro_f1(),
+        "words": resampler.means(found.words_read),
+    }
 
 
-def summary(run: Run, rule: str = DEFAULT_RULE, min_words: int = 1) -> pd.DataFrame:
+def _resampled_tally(found: Outcome, label_count: int, resampler: Resampler) -> Tally:
+    columns = np.where(found.right, found.gold, -1), found.gold, found.answers
+    return Tally(*(resampler.counts(column, label_count) for column in columns))
+
+
+def by_label(run: Run, rule: AnyRule = DEFAULT_RULE, min_words: int = 1) -> pd.DataFrame:
+    """A row per label: its texts, precision, recall, and F1 with its 95% interval."""
+    found, resampler = run.outcome(rule, min_words), Resampler.of(run)
+    tally = Tally.of(found.gold, found.answers, len(run.labels))
+    resampled = _resampled_tally(found, len(run.labels), resampler)
+    f1 = np.where(resampled.gold > 0, resampled.scores().f1, np.nan)
+    low, high = zip(*map(resampler.interval, f1.T), strict=True)
+    columns = {"texts": tally.gold, **tally.scores()._asdict(), "f1_low": low, "f1_high": high}
+    return pd.DataFrame(columns, pd.Index(run.labels, name="label"))
+
+
+def summary(run: Run, rule: AnyRule = DEFAULT_RULE, min_words: int = 1) -> pd.DataFrame:
     """A row for whole texts and one for the rule, and the calibration error over all prefixes."""
-    rows = [{"rule": "full", **scores(run, "full")}, {"rule": rule, **scores(run, rule, min_words)}]
+    rows = [
+        {"rule": "full", **scores(run, "full")},
+        {"rule": rule_name(rule), **scores(run, rule, min_words)},
+    ]
     return pd.DataFrame(rows).assign(ece=ece(run.trace.confidence, run.correct))
 
 
-def confusion_table(run: Run, rule: str = "full", min_words: int = 1) -> pd.DataFrame:
+def confusion_table(run: Run, rule: AnyRule = "full", min_words: int = 1) -> pd.DataFrame:
     """Gold labels down, answers across."""
-    matrix, _ = _matrix(run, rule, min_words)
+    found = run.outcome(rule, min_words)
+    matrix = confusion(found.gold, found.answers, len(run.labels))
     return pd.DataFrame(matrix, pd.Index(run.labels, name="gold"), [*run.labels, UND])
 
 
@@ -55,7 +96,7 @@ def trained_on(run: Run) -> str:
 
 def table_2_row(run: Run, corpus: str) -> dict[str, object]:
     """Our columns of table 2. Only ``short``, the paper's best rule, is counted as published."""
-    early = scores(run)
+    early = scores(run, intervals=False)
     row: dict[str, object] = {
         "whole": run.outcome("full").accuracy,
         "early": early["accuracy"],

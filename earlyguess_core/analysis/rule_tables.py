@@ -5,8 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from ..rules.own import AnyRule, rule_name
 from ..rules.rule import PAPER_RULES
 from ..runs.run import Run
+from .resampling import Resampler
 
 MIN_LENGTHS = range(1, 16)
 _CONFIDENCES = (*(percent / 100 for percent in range(30, 100, 5)), 0.98, 0.99, 0.999)
@@ -14,34 +16,60 @@ _LENGTHS = (*range(1, 13), 14, 16, 20, 25, 30, 40, 50, 60, 80)
 
 
 def outcome(
-    run: Run, rule: str, min_words: int = 1, *, published: bool = False
+    run: Run,
+    rule: AnyRule,
+    min_words: int = 1,
+    *,
+    published: bool = False,
+    resampler: Resampler | None = None,
 ) -> dict[str, float]:
     """How often a rule fired and was right, and its mean length, in one way of counting.
 
     As published: accuracy is over all texts, and length is k, over right answers only.
     As deployed: both are over the texts that have a word, and length is the words read.
+    A ``resampler`` of those texts adds intervals.
     """
     if published:
         stops = run.rule(rule, min_words).decide(run.trace, published=True)
-        right, fired = stops.label == run.gold_columns, stops.fired
-        words = stops.answer_at[right].mean() if right.any() else np.nan
+        right, fired, lengths = stops.label == run.gold_columns, stops.fired, stops.answer_at
+        words = lengths[right].mean() if right.any() else np.nan
     else:
         found = run.outcome(rule, min_words)
-        right, fired, words = found.right, found.fired, found.words_read.mean()
+        right, fired, lengths = found.right, found.fired, found.words_read
+        words = lengths.mean()
     count = int(np.count_nonzero(right))
-    return {
+    figures = {
         "fired": int(np.count_nonzero(fired)),
         "right": count,
         "accuracy": count / len(right),
         "words": float(words),
     }
+    if resampler is None:
+        return figures
+    resampled = {
+        "accuracy": resampler.means(right),
+        "words": resampler.means(lengths, right if published else None),
+    }
+    return resampler.beside(figures, resampled)
 
 
 def rule_table(
-    run: Run, min_words: int, *, published: bool = False, rules: Iterable[str] = PAPER_RULES
+    run: Run,
+    min_words: int,
+    *,
+    published: bool = False,
+    rules: Iterable[AnyRule] = PAPER_RULES,
+    intervals: bool = True,
 ) -> pd.DataFrame:
+    """A row per rule, with 95% intervals on accuracy (``low``, ``high``) and on words."""
+    counted = np.full(len(run.trace), True) if published else None
+    resampler = Resampler.of(run, counted) if intervals else None
     return pd.DataFrame(
-        [{"rule": rule, **outcome(run, rule, min_words, published=published)} for rule in rules]
+        {
+            "rule": rule_name(rule),
+            **outcome(run, rule, min_words, published=published, resampler=resampler),
+        }
+        for rule in rules
     )
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDEST = 100_000
 _SHARES = re.compile(
-    "accuracy|^(low|high|precision|recall|f1|und|ece|share_read|of_all|of_long|before|after|"
+    "accuracy|^(low|high|share|precision|recall|f1.*|und|ece|share_read|of_all|of_long|before|after|"
     "captured|new_found|whole_text|.*_bound.*)$"
 )
 

@@ -1,13 +1,15 @@
 """The model card: what a guesser learned from, how well it does, and what it promises."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..calibrator.mix import Mix
 from ..rules.promises import ON_WORDS
 from ..rules.rule import NEVER
 from ..rules.thresholds import Level, Stopping, usual_words
+from ..runs.run import Run
 from ..storage.parts import Parts
 
 
@@ -53,6 +55,20 @@ class Card:
     notes: tuple[str, ...] = ()
     change: Change | None = None  # the latest
     expected: dict[str, float] = field(default_factory=dict)  # the shares given to ``expecting``
+    # On held-out text: texts, precision, recall, f1 and early_f1. Format 1 has none.
+    label_scores: dict[str, dict[str, float]] = field(default_factory=dict)
+    mix: Mix | None = None  # that the scorer's probabilities assume; format 1 has none
+    class_weight: dict[str, float] = field(default_factory=dict)
+
+    def scored_on(self, run: Run | None) -> "Card":
+        """With the figures of a held-out run in place of its own, or with none."""
+        if run is None:
+            return replace(self, scores={}, label_scores={})
+        return replace(self, scores=run.headline("dev"), label_scores=run.label_scores())
+
+    def assumed_mix(self, label_count: int) -> Mix:
+        shares = np.resize(self.answer_shares or 1.0, label_count)
+        return self.mix or Mix.supposed(shares, self.scores.get("dev_texts", 0))
 
     def name_of(self, label: str) -> str:
         return self.label_names.get(label, label)
@@ -67,12 +83,15 @@ class Card:
 
     def pack(self) -> Parts:
         levels = [level._asdict() for level in self.levels]
-        return Parts({**vars(self), "levels": levels, "change": self.change and self.change.pack()})
+        change, mix = self.change and self.change.pack(), self.mix and self.mix._asdict()
+        return Parts({**vars(self), "levels": levels, "change": change, "mix": mix})
 
     @classmethod
     def unpack(cls, parts: Parts) -> "Card":
-        scores = parts.child("scores")
-        expected = parts.child("expected") if "expected" in parts.settings else Parts()
+        expected, by_label, weights = (
+            parts.child(name) if name in parts.settings else Parts()
+            for name in ("expected", "label_scores", "class_weight")
+        )
         levels = [Parts(level) for level in parts.value("levels", list)[:50]]
         return cls(
             parts.value("name", str),
@@ -80,11 +99,18 @@ class Card:
             {label: str(name) for label, name in parts.value("label_names", dict).items()},
             parts.value("data", dict),
             parts.value("settings", dict),
-            {name: scores.number(name) for name in scores.settings},
+            _numbers(parts.child("scores")),
             tuple(map(Level.unpack, levels)),
             tuple(map(float, parts.value("answer_shares", list))),
             parts.value("promise", str),
             tuple(map(str, parts.value("notes", list))),
             Change.unpack(parts.child("change")) if parts.settings.get("change") else None,
-            {label: expected.number(label, 1e-300, 1) for label in expected.settings},
+            _numbers(expected, 1e-300, 1),
+            {label: _numbers(by_label.child(label)) for label in by_label.settings},
+            Mix.unpack(parts.child("mix")) if parts.settings.get("mix") else None,
+            _numbers(weights, 1e-300),
         )
+
+
+def _numbers(parts: Parts, *limits: float) -> dict[str, float]:
+    return {name: parts.number(name, *limits) for name in parts.settings}

@@ -8,6 +8,7 @@ from ..base.inputs import as_labels, as_texts, batches, digest, gold_columns
 from ..base.progress import Progress, quiet
 from ..base.workers import Workers
 from ..errors import EarlyGuessError
+from ..fitting.splitting import group_numbers
 from ..rules.trace import Trace
 from ..runs.run import Run, as_stored
 from .guesser import Guesser
@@ -15,7 +16,7 @@ from .guesser import Guesser
 _TEXTS_A_STEP = 1000  # so that progress shows with a slow scorer
 
 
-def make_run(guesser: Guesser, trace: Trace, gold: Array) -> Run:
+def make_run(guesser: Guesser, trace: Trace, gold: Array, groups: Array | None) -> Run:
     card = guesser.card
     provenance = {
         "guesser": card.name,
@@ -25,7 +26,7 @@ def make_run(guesser: Guesser, trace: Trace, gold: Array) -> Run:
         "training_sha256": card.data.get("sha256"),
         "settings": card.settings,
     }
-    return Run(as_stored(trace), gold, guesser.thresholds, provenance)
+    return Run(as_stored(trace), gold, guesser.thresholds, provenance, groups)
 
 
 def evaluate(
@@ -33,11 +34,16 @@ def evaluate(
     texts: Iterable[str],
     labels: Iterable[Any],
     *,
+    groups: Iterable[Any] | None = None,
     workers: Workers | None = None,
     progress: Progress = quiet,
 ) -> Run:
-    """Score every prefix of some labelled texts."""
+    """Score every prefix of some labelled texts.
+
+    With ``groups``, a speaker or source for each text, the run's intervals resample those.
+    """
     source = as_texts(texts)
+    speakers = None if groups is None else group_numbers(as_labels(groups, len(source), "groups"))
     gold = gold_columns(as_labels(labels, len(source)), guesser.labels)
     if not any(map(str.split, source)):
         raise EarlyGuessError("Evaluating needs texts with words in them, and there are none.")
@@ -48,5 +54,5 @@ def evaluate(
         traces.append(trace)
         done += len(trace)
         progress("Scoring every prefix", done / len(source))
-    run = make_run(guesser, Trace.join(traces), gold)
+    run = make_run(guesser, Trace.join(traces), gold, speakers)
     return run.noting(split="test", texts_sha256=digest(source))

@@ -13,7 +13,6 @@ from ..base.inputs import as_labels
 from ..calibrator.temperature import IMPOSSIBLE, Calibrator
 from ..errors import EarlyGuessError
 from ..runs.run import Run
-from ..scorer import Scorer
 from ..scorer.families import FamilyScorer
 
 _RAREST = 0.005  # a label that seldom led on held-out text is not lifted without bound
@@ -28,10 +27,13 @@ class Expectation(NamedTuple):
             name: share for name, share in zip(labels, self.shares.tolist(), strict=True) if share
         }
 
-    def shifts(self, usual: Sequence[float], scorer: Scorer | FamilyScorer) -> tuple[float, ...]:
-        """Bayes' rule, from the ``usual`` shares, which the probabilities were calibrated on."""
+    def shifts(self, usual: Sequence[float], weights: Array, scorer: object) -> tuple[float, ...]:
+        """Bayes' rule, from the ``usual`` shares, which the probabilities were calibrated on.
+
+        The class ``weights`` of training hold until shares take their place.
+        """
         possible = self.shares > 0
-        shifts = np.where(possible, 0, IMPOSSIBLE)
+        shifts = np.where(possible, np.log(weights), IMPOSSIBLE)
         if self.has_shares:
             before = np.log(np.resize(usual, (1, len(shifts))).clip(_RAREST))
             if isinstance(scorer, FamilyScorer):
@@ -73,5 +75,5 @@ def held_out(run: Run, expected: Expectation, calibrator: Calibrator) -> Run | N
     texts = np.flatnonzero((expected.shares[run.gold_columns] > 0) & (run.trace.lengths > 0))
     if not len(texts):
         return None
-    trace = replace(run.trace.take(texts), calibrator=calibrator)
-    return replace(run, trace=trace, gold_columns=run.gold_columns[texts])
+    run = run.take(texts)
+    return replace(run, trace=replace(run.trace, calibrator=calibrator))

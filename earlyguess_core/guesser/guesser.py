@@ -8,14 +8,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
-from ..base.arrays import Array
-from ..base.inputs import as_labels, as_texts, gold_columns
+from ..base.arrays import Array, owners
+from ..base.inputs import as_labels, as_text, as_texts, gold_columns
 from ..base.progress import Progress, quiet
 from ..calibrator.label_sets import LabelSets
+from ..calibrator.mix import Mix
 from ..calibrator.router import Router
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
@@ -23,19 +24,23 @@ from ..errors import EarlyGuessError, EarlyGuessWarning
 from ..fragmenter.cleaning import Cleaner
 from ..rules import promises
 from ..rules.labels import read_labels
+from ..rules.own import AnyRule, Decider, read_rule
 from ..rules.rule import DEFAULT_RULE, USUAL_WORDS, Rule
 from ..rules.stopper import Stopper
 from ..rules.thresholds import Costs, read_thresholds
 from ..rules.trace import UND, Trace
 from ..runs.run import Run
 from ..scorer import Scorer, families, scorer_class, scorer_name
+from ..scorer.wrapped import CANNOT_BE_SAVED, WrappedScorer
 from ..storage import container
 from ..storage.files import PathLike
 from ..storage.parts import Parts
-from . import adaptation, calibrating, expectation, follower
+from . import adaptation, calibrating, expectation, explaining, follower, shares
 from .card import Card, Change
 from .memory import Memory, bare, fingerprints, record
+from .own_stream import OwnRuleStream
 from .reader import Reader
+from .sparing import traces_to_the_stop
 from .stream import Guess, Stream, guess_once
 from .voting import Voter
 
@@ -64,25 +69,39 @@ class Guesser(Reader):
         """What ``calibrate`` promised of the default rule, if anything."""
         return self.card.promise or None
 
+    @cached_property
+    def mix(self) -> Mix:
+        """The shares of the labels that its confidence assumes."""
+        return self.card.assumed_mix(len(self.labels)).shifted(self.calibrator.shifts)
+
+    @overload
+    def rule(self, name: str = ..., min_words: int = ..., max_words: int | None = ...) -> Rule: ...
+
+    @overload
+    def rule(self, name: AnyRule, min_words: int = ..., max_words: int | None = ...) -> Decider: ...
+
     def rule(
-        self, name: str = DEFAULT_RULE, min_words: int = 1, max_words: int | None = None
-    ) -> Rule:
-        return self._parse(str(name), min_words, max_words)
+        self, name: AnyRule = DEFAULT_RULE, min_words: int = 1, max_words: int | None = None
+    ) -> Decider:
+        if isinstance(name, str):
+            return self._parse(name, min_words, max_words)
+        return read_rule(self.thresholds, name, min_words, max_words)
 
     @cached_property
-    def _parse(self) -> Callable[[str, int, int | None], Rule]:
+    def _parse(self) -> Callable[[str, int, int | None], Any]:
         """Parsing a rule takes longer than reading a sentence."""
-        return lru_cache(maxsize=64, typed=True)(partial(_parse, self.thresholds))
+        return lru_cache(maxsize=64, typed=True)(partial(read_rule, self.thresholds))
 
     def guess(
         self,
         texts: Iterable[str],
         *,
-        rule: str = DEFAULT_RULE,
+        rule: AnyRule = DEFAULT_RULE,
         min_words: int = 1,
         max_words: int | None = None,
         probabilities: bool = False,
         coverage: float | None = None,
+        own_mix: bool = False,
     ) -> pd.DataFrame:
         """A row per text: label, confidence, decided, words_read and words_total.
 
@@ -90,11 +109,15 @@ class Guesser(Reader):
         ``probabilities`` adds a column for each label, such as ``p_BE``. ``coverage`` adds
         ``candidates``: the fewest labels that hold the right one that often on held-out text.
         Both are as of the word that the answer comes from.
+
+        Confidence depends on how common each label is. With ``own_mix``, the texts are one
+        collection, and are answered in the light of its ``shares``.
         """
         import pandas as pd
 
-        columns = self.answers(
-            texts,
+        source = as_texts(texts) if own_mix else texts
+        columns = (self.expecting_mix_of(source) if own_mix else self).answers(
+            source,
             rule=rule,
             min_words=min_words,
             max_words=max_words,
@@ -110,7 +133,7 @@ class Guesser(Reader):
         self,
         texts: Iterable[str],
         *,
-        rule: str = DEFAULT_RULE,
+        rule: AnyRule = DEFAULT_RULE,
         min_words: int = 1,
         max_words: int | None = None,
         probabilities: bool = False,
@@ -118,7 +141,7 @@ class Guesser(Reader):
     ) -> dict[str, Array]:
         """The columns of ``guess`` without pandas, with labels as indices and -1 for ``und``."""
         chosen, found = self.rule(rule, min_words, max_words), []
-        for trace in self.traces(texts):
+        for trace in traces_to_the_stop(self, texts, chosen):
             stops = chosen.decide(trace)
             fields = stops.label, stops.confidence, stops.fired, stops.words_read, trace.lengths
             columns = dict(zip(Guess._fields, fields, strict=True))
@@ -138,16 +161,18 @@ class Guesser(Reader):
         self,
         text: str,
         *,
-        rule: str = DEFAULT_RULE,
+        rule: AnyRule = DEFAULT_RULE,
         min_words: int = 1,
         max_words: int | None = None,
     ) -> Guess:
-        return guess_once(self, self._parse(str(rule), min_words, max_words), text)
+        if isinstance(rule, str):
+            return guess_once(self, self._parse(rule, min_words, max_words), text)
+        return self.stream(rule=rule, min_words=min_words, max_words=max_words).push(text)
 
     def stream(
         self,
         *,
-        rule: str = DEFAULT_RULE,
+        rule: AnyRule = DEFAULT_RULE,
         min_words: int = 1,
         max_words: int | None = None,
         expected_words: int | None = None,
@@ -157,7 +182,65 @@ class Guesser(Reader):
         A stream cannot see how long its text will be. If that is far more than a sentence, give
         ``expected_words``, and it is as careful as ``guess``.
         """
-        return Stream(self, self.rule(rule, min_words, max_words).streaming(expected_words))
+        chosen = self.rule(rule, min_words, max_words).streaming(expected_words)
+        return Stream(self, chosen) if isinstance(chosen, Rule) else OwnRuleStream(self, chosen)
+
+    def explain(self, text: str) -> pd.DataFrame:
+        """A row per word, with what it added to each label's log-odds: a plus made it likelier.
+
+        A notebook shows it as coloured words.
+        """
+        from .explanation import Explanation
+
+        text = as_text(text)
+        return Explanation.of(text.split(), self.labels, self.effects(self.trace([text])))
+
+    def effects(self, trace: Trace) -> explaining.Effects:
+        """The numbers of ``explain``, and each word's colour, from the trace of one text."""
+        firsts = np.array([0, len(self.labels)])
+        if isinstance(self.scorer, families.FamilyScorer):
+            firsts = self.scorer.firsts
+        return explaining.effects(trace, np.array(self.mix.shares), owners(firsts))
+
+    def markers(
+        self,
+        texts: Iterable[str],
+        top: int = 20,
+        *,
+        labels: Iterable[Any] | None = None,
+        min_count: int = 2,
+    ) -> pd.DataFrame:
+        """Each label's ``top`` most telling words in these texts: label, word, weight and count.
+
+        ``weight`` is the lead, in log-odds, that the word alone gives its label. ``count`` is of
+        its uses in that label's texts: by ``labels``, or else by the guesser's own answers.
+        """
+        from .markers import markers
+
+        return markers(self, np.array(self.mix.shares), texts, labels, top, min_count)
+
+    def shares(self, texts: Iterable[str]) -> pd.DataFrame:
+        """By label: its estimated ``share`` of the texts, and an interval, ``low`` to ``high``.
+
+        Counting answers would pull every share toward even. ``und`` texts are left out:
+        ``attrs["und"]`` counts them, and ``attrs["texts"]`` the rest.
+        """
+        return shares.Collection.read(self, self.mix, texts).table()
+
+    def expecting_mix_of(self, texts: Iterable[str]) -> Guesser:
+        """``expecting`` the ``shares`` of these texts, if any is in its language."""
+        found = shares.Collection.read(self, self.mix, texts)
+        if not found.is_answered.any():
+            return self
+        return self.expecting(dict(zip(self.labels, found.by_label(found.shares), strict=True)))
+
+    def keep(self, texts: Iterable[str], label: str, *, precision: float = 0.9) -> pd.DataFrame:
+        """The texts of one label: as many as leave ``precision`` of them right, by its estimate.
+
+        The columns are ``text`` and ``confidence``, which allows for the collection's own mix, and
+        the index says where each stood. ``attrs["of_about"]`` is how many the collection may hold.
+        """
+        return shares.keep(self, self.mix, texts, label, precision)
 
     @cached_property
     def _voter(self) -> Voter:
@@ -187,14 +270,15 @@ class Guesser(Reader):
         wanted = expectation.read(labels, self.labels)
         card = replace(self.card, expected=wanted.by_label(self.labels))
         guesser = replace(self, card=card)._with_possible_families()
-        shifts = wanted.shifts(self.card.answer_shares, guesser.scorer)
+        weights = np.array([card.class_weight.get(label, 1) for label in self.labels])
+        shifts = wanted.shifts(card.assumed_mix(len(weights)).shares, weights, guesser.scorer)
         calibrator = replace(self.calibrator, shifts=shifts)
         run = self.held_out and expectation.held_out(self.held_out, wanted, calibrator)
-        card = replace(card, promise="", scores={}, levels=(), change=None)
+        card = replace(card.scored_on(None), promise="", levels=(), change=None)
         if run and not run.provenance.get("before_adapting"):
             costs = self._costs(run.trace)
             levels = tuple(costs.level(level.threshold) for level in self.card.levels)
-            card = replace(card, scores=run.headline("dev"), levels=levels)
+            card = replace(card.scored_on(run), levels=levels)
         return replace(guesser, calibrator=calibrator, card=card, held_out=run)
 
     def _with_possible_families(self) -> Guesser:
@@ -267,7 +351,7 @@ class Guesser(Reader):
             self,
             scorer=found.scorer,
             # Its promise and accuracy were another model's, and new ones would take labels.
-            card=replace(card, data=data, promise="", scores={}),
+            card=replace(card.scored_on(None), data=data, promise=""),
             memory=replace(self.memory, adapted=(*self.memory.adapted, learned)),
             held_out=self.held_out and self.held_out.noting(before_adapting=True),
         )
@@ -278,11 +362,12 @@ class Guesser(Reader):
     def stopping_by(self, stopper: Stopper, thresholds: dict[str, float]) -> Guesser:
         """With another default rule, and the held-out run and its figures to match."""
         thresholds, run = self.thresholds | thresholds, self.held_out
-        scores = {name: value for name, value in self.card.scores.items() if "early" not in name}
+        scores = _not_early(self.card.scores)
+        by_label = {label: _not_early(own) for label, own in self.card.label_scores.items()}
         if run and not run.provenance.get("before_adapting"):
             run = run.stopping_by(stopper, thresholds)
-            scores |= run.headline("dev")
-        card = replace(self.card, scores=scores)
+            scores, by_label = scores | run.headline("dev"), run.label_scores()
+        card = replace(self.card, scores=scores, label_scores=by_label)
         return replace(self, stopper=stopper, thresholds=thresholds, card=card, held_out=run)
 
     def _measured(self, costs: Costs, old: Guesser, old_costs: Costs) -> Card:
@@ -305,6 +390,8 @@ class Guesser(Reader):
         parts = Parts({"labels": list(self.labels)})
         parts.add("card", self.card.pack())
         scorer = self.scorer
+        if isinstance(scorer, WrappedScorer):
+            raise EarlyGuessError(CANNOT_BE_SAVED)
         kind = families.NAME if isinstance(scorer, families.FamilyScorer) else scorer_name(scorer)
         parts.settings |= {"thresholds": self.thresholds, "scorer_name": kind}
         for name in ("cleaner", "scorer", "scope", "calibrator", "stopper", "label_sets", "memory"):
@@ -322,6 +409,8 @@ class Guesser(Reader):
         card = Card.unpack(parts.child("card"))
         if not set(card.expected) <= set(labels):
             raise ValueError("it expects labels that it does not have")
+        if card.mix and len(card.mix.shares) != len(labels):
+            raise ValueError("its mix is of other labels")
         guesser = cls(
             labels,
             Cleaner.unpack(parts.child("cleaner")),
@@ -339,6 +428,10 @@ class Guesser(Reader):
         return guesser._with_possible_families()
 
 
+def _not_early(scores: dict[str, float]) -> dict[str, float]:
+    return {name: value for name, value in scores.items() if "early" not in name}
+
+
 def _scorer_and_scope(
     parts: Parts, labels: tuple[str, ...], find: families.Finder
 ) -> tuple[Scorer | families.FamilyScorer, Scope | Router]:
@@ -353,8 +446,3 @@ def _scorer_and_scope(
     if of_families.labels != labels:
         raise ValueError("its families have other labels")
     return of_families, of_families.router
-
-
-def _parse(thresholds: dict[str, float], name: str, min_words: int, max_words: int | None) -> Rule:
-    rule = Rule.parse(name, min_words, thresholds)
-    return rule if max_words is None else rule.within(max_words)

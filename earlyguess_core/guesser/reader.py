@@ -12,13 +12,14 @@ from ..calibrator.router import Language, Router
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
 from ..fragmenter.cleaning import Cleaner
-from ..fragmenter.fragments import Context, fragment
+from ..fragmenter.fragments import Context, Fragments, fragment
 from ..rules.stopper import Stopper
 from ..rules.trace import Judge, Trace
 from ..scorer import Scorer
 from ..scorer.families import FamilyScorer
 from ..scorer.member import Member
 from ..scorer.ngram.scorer import NgramScorer
+from ..scorer.wrapped import WrappedScorer
 from .shortcut import Shortcut
 
 
@@ -37,7 +38,7 @@ _START = State()
 class Reader:
     labels: tuple[str, ...]
     cleaner: Cleaner
-    scorer: Scorer | FamilyScorer
+    scorer: Scorer | FamilyScorer | WrappedScorer
     scope: Scope | Router
     calibrator: Calibrator
     stopper: Stopper
@@ -45,14 +46,17 @@ class Reader:
 
     def advance(self, texts: Sequence[str], state: State = _START) -> tuple[Trace, State]:
         """The trace of some texts. Pass the state back, with one text, to continue it."""
-        fragments = fragment(texts, self.cleaner, state.context)
+        return self.read(fragment(texts, self.cleaner, state.context), state)
+
+    def read(self, fragments: Fragments, state: State = _START) -> tuple[Trace, State]:
         scores, scorer_state = self.scorer.score(fragments, state.scorer)
         scope, scope_state = self.scope.score(fragments, state.scope)
+        after = State(fragments.context, scorer_state, scope_state)
+        return self.trace_of(fragments, scores, scope), after
+
+    def trace_of(self, fragments: Fragments, scores: Array, scope: Array) -> Trace:
         columns = {"evidence": fragments.evidence, "scope": scope}
-        trace = Trace(
-            self.labels, scores, fragments.offsets, columns, self.calibrator, self.stopper
-        )
-        return trace, State(fragments.context, scorer_state, scope_state)
+        return Trace(self.labels, scores, fragments.offsets, columns, self.calibrator, self.stopper)
 
     @cached_property
     def shortcut(self) -> Shortcut | None:
@@ -64,7 +68,7 @@ class Reader:
 
     @property
     def as_member(self) -> Member:
-        assert not isinstance(self.scorer, FamilyScorer)
+        assert not isinstance(self.scorer, FamilyScorer | WrappedScorer)
         return Member(self.scorer, self.cleaner, self.calibrator)
 
     def __getstate__(self) -> dict[str, Any]:

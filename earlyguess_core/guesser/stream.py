@@ -79,6 +79,9 @@ class Stream:
     def _probabilities(self) -> Array:
         if self._guess.label == UND:
             return np.full(len(self._reader.labels), np.nan)
+        return self._answer_probabilities()
+
+    def _answer_probabilities(self) -> Array:
         return probabilities_of(self._memory[-self._tail_size :], self._reader.calibrator)
 
     def push(self, words: str) -> Guess:
@@ -111,7 +114,7 @@ class Stream:
         return copy.copy(self)
 
     def __copy__(self) -> Stream:
-        twin = Stream.__new__(Stream)
+        twin = Stream.__new__(type(self))
         vars(twin).update(vars(self), _memory=self._memory.copy())
         return twin
 

@@ -18,7 +18,7 @@ from ..rules.stopper import Stopper
 from ..rules.trace import UND, Trace
 from ..scorer.families import Family, FamilyScorer
 from ..training.routing import Kind, fit_router
-from ..training.train import Trained, fit_label_sets, settle_stopping
+from ..training.settling import Trained, fit_label_sets, settle_stopping
 from . import corpora
 from .neighbours import ARABIC
 from .others import other_languages
@@ -125,8 +125,7 @@ def _held_out(member: Trained, used: Sequence[str], seed: int) -> Trained:
     run = member.run
     texts = np.random.default_rng(seed).permutation(np.flatnonzero(np.isin(run.gold, used)))
     texts = texts[:_HELD_OUT_TEXTS]
-    run = replace(run, trace=run.trace.take(texts), gold_columns=run.gold_columns[texts])
-    return member._replace(run=run, texts=[member.texts[text] for text in texts])
+    return member._replace(run=run.take(texts), texts=[member.texts[text] for text in texts])
 
 
 def _kind(

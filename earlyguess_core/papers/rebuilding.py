@@ -13,7 +13,8 @@ from ..runs.run import Run, blended, member_logs
 from ..runs.shipped import SPLITS, open_run, run_path
 from ..scorer.ensemble import fit_weights
 from ..storage.destination import check_destination
-from ..training.train import Trained, settle, train_with_run
+from ..training.settling import Trained, settle
+from ..training.train import train_with_run
 from . import corpora
 from .neighbours import neighbours
 from .recipes import ENSEMBLES, GUESSERS, recipe

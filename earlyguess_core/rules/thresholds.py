@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Array, owners, sample_texts
+from ..base.tally import Tally
 from ..storage.parts import Parts
 from .rule import FULL, NEVER, USUAL_WORDS, Rule, Stops
 from .stopper import Stopper
 from .trace import Trace
 
-# The default rule may cost this much accuracy, and may add at most this share to the errors.
+# The default rule may cost this much accuracy or macro F1, and add at most this share of errors.
 # Both were chosen for release 0.1.0, when the shipped guessers' test figures were in view.
 DEFAULT_LOSS = 0.01
 _DEFAULT_EXTRA_ERRORS = 0.1
@@ -24,6 +25,7 @@ _STOPPER_WORDS = 80_000  # bounds the time of the fit
 _PRIOR_LEADS, _LOYALTY_SCALE = 50, 4
 # A text of up to this many times the mean length is a usual one: nearly all of each dev set.
 _USUAL_LENGTHS = 4
+_FEWEST_TEXTS = 10  # a round number: one stray text must not weigh as much as a whole label
 _LEAST_BUDGET = 0.3  # the share of the budget that is spent however few texts there are
 
 
@@ -62,6 +64,11 @@ class Costs:
         trace, last = self.trace, self.trace.offsets[1:] - 1
         return trace.calibrator.probabilities(trace.scores[last], trace.counts[last])
 
+    @cached_property
+    def sizes(self) -> Array:
+        """How many of the texts each label is expected to have."""
+        return self.final.sum(axis=0)
+
     def stops(self, threshold: float, kind: str = "learned") -> Stops:
         return Rule.parse(kind, 1, {kind: threshold, USUAL_WORDS: self.usual_words}).decide(
             self.trace
@@ -71,6 +78,13 @@ class Costs:
         """Accuracy lost, judged by the final probabilities: far less noisy than counting errors."""
         early = self.final[np.arange(len(self.final)), stops.label]
         return float(np.mean((self.final.max(axis=1) - early) * (stops.label >= 0)))
+
+    def expected_f1(self, answers: Array) -> float:
+        """Macro F1, judged as ``lost`` judges accuracy."""
+        texts, labels = np.flatnonzero(answers >= 0), len(self.trace.labels)
+        given = answers[texts]
+        right = np.bincount(given, self.final[texts, given], labels)
+        return float(Tally(right, self.sizes, np.bincount(given, minlength=labels)).macro_f1())
 
     def level(self, threshold: float) -> Level:
         stops = self.stops(threshold)
@@ -100,6 +114,9 @@ def with_stopper(trace: Trace, seed: int) -> Trace:
     surplus = np.bincount(sample.leaders, lasted - lasted.mean(), len(leads))
     loyalty = (_LOYALTY_SCALE * surplus / leads).astype(np.float32)
     _, inputs = replace(sample, stopper=replace(sample.stopper, loyalty=loyalty)).summarise()
+    # Each label counts the same, or a rare one would be cut off while the common one still leads.
+    weights = 1 / costs.sizes[costs.final.argmax(axis=1)].clip(_FEWEST_TEXTS)
+    regret *= (weights / weights.mean())[owner]
     return replace(trace, stopper=Stopper.fit(inputs, regret, sample.offsets, loyalty))
 
 
@@ -116,10 +133,18 @@ def choose_thresholds(
 
     gold = gold[costs.texts]
 
+    def f1(answers: Array) -> Array:
+        counted = Tally.of(gold, answers, len(trace.labels)).macro_f1()
+        return np.array([costs.expected_f1(answers), counted])
+
+    whole_f1 = f1(costs.whole)
+
     def lost(stops: Stops) -> float:
         # Counted errors are noisy, and expected ones trust the calibration: take their mean.
         counted = np.mean(costs.whole == gold) - np.mean(stops.label == gold)
-        return float(costs.lost(stops) + max(counted, 0)) / 2
+        of_accuracy = float(costs.lost(stops) + max(counted, 0)) / 2
+        # Accuracy alone would hardly notice the loss of a rare label.
+        return max(of_accuracy, float((whole_f1 - f1(stops.label)).clip(0).mean()))
 
     def within(limit: float, kind: str, low: float, high: float) -> float:
         allowed = limit * max(1 - doubt / DEFAULT_LOSS, _LEAST_BUDGET)

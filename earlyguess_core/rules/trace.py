@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Array, offsets_of, owners, running_sum, select
+from ..base.arrays import Array, offsets_of, owners, positions, running_sum, select
 from ..base.kernels import reading_kernel
 from ..calibrator.temperature import Calibrator
 from ..fitting import network
 from .stopper import INPUTS, Stopper, describe
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 UND = "und"
 # The rows of ``Trace.signals``, which is all that a rule sees.
@@ -81,6 +84,32 @@ class Trace:
     @property
     def stop_scores(self) -> Array:
         return self.signals[STOP]
+
+    def final_probabilities(self) -> Array:
+        """A row per text, after its last word. NaN where it is empty or none of the labels."""
+        found, last = np.full((len(self), len(self.labels)), np.nan), self.offsets[1:] - 1
+        texts = np.flatnonzero(self.lengths)
+        texts = texts[self.columns["scope"][last[texts]] >= 0]
+        rows = last[texts]
+        found[texts] = self.calibrator.probabilities(self.scores[rows], self.counts[rows])
+        return found
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row per word: its text and place, the leading label, and the probabilities."""
+        import pandas as pd
+
+        by_label = zip(self.labels, self.probabilities.T, strict=True)
+        return pd.DataFrame(
+            {
+                "text": owners(self.offsets),
+                "word": positions(self.offsets),
+                "label": pd.Categorical.from_codes(self.leaders, pd.Index(self.labels)),
+                "confidence": self.confidence,
+                **self.columns,
+                "stop": self.stop_scores,
+                **{f"p_{label}": column for label, column in by_label},
+            }
+        )
 
     def summarise(self, counted: int = 0) -> tuple[Array, Array]:
         """The signals and the stopper's inputs, for a text that already has ``counted`` words."""

@@ -6,14 +6,16 @@ import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
-from ..base.arrays import Array, offsets_of, owners, positions, sample_texts
+from ..base.arrays import Array, offsets_of, sample_texts
+from ..base.tally import Tally
 from ..calibrator.temperature import Calibrator, log_softmax
 from ..errors import EarlyGuessError
 from ..rules.labels import read_labels
+from ..rules.own import AnyRule, Decider, read_rule
 from ..rules.rule import DEFAULT_RULE, Rule
 from ..rules.stopper import Stopper
 from ..rules.thresholds import read_thresholds, usual_words
@@ -55,6 +57,7 @@ class Run:
     gold_columns: Array  # each text's gold label, as a column of the trace
     thresholds: dict[str, float]
     provenance: dict[str, Any]
+    groups: Array | None = None  # a number for each text's speaker, never a name
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -96,7 +99,7 @@ class Run:
             )
         return " ".join(caveats)
 
-    def outcome(self, rule: str = DEFAULT_RULE, min_words: int = 1) -> Outcome:
+    def outcome(self, rule: AnyRule = DEFAULT_RULE, min_words: int = 1) -> Outcome:
         """The one way to count: as deployed, over texts that have a word, with ``und`` wrong."""
         worded, stops = self.trace.lengths > 0, self.rule(rule, min_words).decide(self.trace)
         columns = self.gold_columns, stops.label, stops.words_read, stops.fired
@@ -114,12 +117,31 @@ class Run:
         }
         return {f"{split}_{name}": round(float(value), 4) for name, value in figures.items()}
 
+    def label_scores(self) -> dict[str, dict[str, float]]:
+        """For a model card: each label's figures on whole texts, and its F1 by the default rule."""
+        whole, early = (
+            Tally.of(found.gold, found.answers, len(self.labels))
+            for found in (self.outcome("full"), self.outcome())
+        )
+        figures = {"texts": whole.gold, **whole.scores()._asdict(), "early_f1": early.scores().f1}
+        return {
+            label: {name: round(values[column].item(), 4) for name, values in figures.items()}
+            for column, label in enumerate(self.labels)
+            if whole.gold[column]
+        }
+
     def stopping_by(self, stopper: Stopper, thresholds: dict[str, float]) -> Run:
         """The same scores, for a guesser that stops elsewhere."""
         return replace(self, trace=replace(self.trace, stopper=stopper), thresholds=thresholds)
 
-    def rule(self, name: str = DEFAULT_RULE, min_words: int = 1) -> Rule:
-        return Rule.parse(name, min_words, self.thresholds)
+    @overload
+    def rule(self, name: str = ..., min_words: int = ...) -> Rule: ...
+
+    @overload
+    def rule(self, name: AnyRule, min_words: int = ...) -> Decider: ...
+
+    def rule(self, name: AnyRule = DEFAULT_RULE, min_words: int = 1) -> Decider:
+        return read_rule(self.thresholds, name, min_words, None)
 
     def name_of(self, label: str) -> str:
         return str(self.provenance.get("label_names", {}).get(label, label))
@@ -132,29 +154,21 @@ class Run:
         texts = sample_texts(self.trace.lengths, words, seed)
         if len(texts) == len(self.trace):
             return self
-        taken = replace(self, trace=self.trace.take(texts), gold_columns=self.gold_columns[texts])
-        return taken.noting(sample={"words": words, "seed": seed, "of_texts": len(self.trace)})
+        about = {"words": words, "seed": seed, "of_texts": len(self.trace)}
+        return self.take(texts).noting(sample=about)
+
+    def take(self, texts: Array) -> Run:
+        groups = None if self.groups is None else self.groups[texts]
+        gold = self.gold_columns[texts]
+        return replace(self, trace=self.trace.take(texts), gold_columns=gold, groups=groups)
 
     def to_frame(self) -> pd.DataFrame:
-        """A row per word: its text and place, gold and leading labels, and probabilities."""
+        """The trace's table, with each text's gold label."""
         import pandas as pd
 
-        trace, text = self.trace, owners(self.trace.offsets)
-        return pd.DataFrame(
-            {
-                "text": text,
-                "word": positions(trace.offsets),
-                "gold": pd.Categorical.from_codes(self.gold_columns[text], pd.Index(self.labels)),
-                "label": pd.Categorical.from_codes(trace.leaders, pd.Index(self.labels)),
-                "confidence": trace.confidence,
-                **trace.columns,
-                "stop": trace.stop_scores,
-                **{
-                    f"p_{label}": p
-                    for label, p in zip(self.labels, trace.probabilities.T, strict=True)
-                },
-            }
-        )
+        table, gold = self.trace.to_frame(), self.gold_columns.repeat(self.trace.lengths)
+        table.insert(2, "gold", pd.Categorical.from_codes(gold, pd.Index(self.labels)))
+        return table
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write a folder, or a zip if the name ends in ``.zip``."""
@@ -176,6 +190,8 @@ class Run:
                 "scope": (trace.columns["scope"] / _SCOPE_STEP).astype(np.int8),
             },
         )
+        if self.groups is not None:
+            parts.arrays["groups"] = self.groups.astype(np.uint32)
         parts.add("calibrator", trace.calibrator.pack())
         parts.add("stopper", trace.stopper.pack())
         return parts
@@ -200,7 +216,8 @@ class Run:
             Stopper.unpack(parts.child("stopper"), len(labels)),
         )
         thresholds = read_thresholds(parts, usual_words(trace.lengths.mean()))
-        return cls(trace, gold, thresholds, parts.value("provenance", dict))
+        groups = parts.array("groups", np.uint32, len(gold)) if "groups" in parts.arrays else None
+        return cls(trace, gold, thresholds, parts.value("provenance", dict), groups)
 
 
 def as_stored(trace: Trace) -> Trace:

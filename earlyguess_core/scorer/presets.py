@@ -8,7 +8,8 @@ TRANSFORMER_PRESETS: Presets = {
     "bert-base-cased": {"model": "google-bert/bert-base-cased"},
     "mbert": {"model": "google-bert/bert-base-multilingual-cased"},
     "german-bert": {"model": "google-bert/bert-base-german-cased"},
-    "indic-bert": {"model": "ai4bharat/indic-bert"},
+    # Its tokenizer would otherwise strip Devanagari's vowel signs as accents.
+    "indic-bert": {"model": "ai4bharat/indic-bert", "keep_accents": True},
     "indic-transformers": {"model": "neuralspace-reverie/indic-transformers-hi-bert"},
     "arabert": {"model": "aubmindlab/bert-base-arabert"},
     # Not the paper's: a small model, which needs larger steps.

@@ -10,8 +10,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..base.arrays import Array
 from ..base.inputs import as_labels, as_plain, as_texts
+from ..rules.own import AnyRule
 from ..rules.rule import DEFAULT_RULE
 from ..tables.labels import plain_label
+from .settling import ClassWeight
 from .train import train
 
 
@@ -35,14 +37,16 @@ class EarlyGuessClassifier(ClassifierMixin, BaseEstimator):
         *,
         scorer: str = "ngram",
         settings: Mapping[str, Any] | None = None,
-        rule: str = DEFAULT_RULE,
+        rule: AnyRule = DEFAULT_RULE,
         min_words: int = 1,
+        class_weight: ClassWeight = None,
         seed: int = 0,
     ) -> None:
         self.scorer = scorer
         self.settings = settings
         self.rule = rule
         self.min_words = min_words
+        self.class_weight = class_weight
         self.seed = seed
 
     def fit(self, X: Iterable[str], y: Iterable[Any], groups: Iterable[Any] | None = None) -> Self:
@@ -55,6 +59,7 @@ class EarlyGuessClassifier(ClassifierMixin, BaseEstimator):
             for label, _ in Counter(labels).most_common()
         }
         options = {"scorer": self.scorer, "settings": self.settings, "seed": as_plain(self.seed)}
+        options["class_weight"] = self.class_weight
         self.guesser_ = train(texts, map(spelt.get, labels), groups=_column(groups), **options)
         given = {
             label: value

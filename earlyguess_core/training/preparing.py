@@ -36,6 +36,7 @@ class Prepared(NamedTuple):
     cleaner: Cleaner
     data: dict[str, Any]  # for the model card
     notes: list[str]  # for the user
+    groups: Array | None  # of the examples, unless some are dev texts, which have none
 
 
 class _Corpus(NamedTuple):
@@ -96,7 +97,10 @@ def prepare(
         "sha256": digest(corpus.texts),
         "held_out": "dev" if dev is not None else "texts" if groups is None else "groups",
     }
-    return Prepared(examples.take(has_words), corpus.labels, clean, data, notes)
+    speakers = None
+    if dev is None and corpus.groups is not None:
+        speakers = np.resize(corpus.groups, len(has_words))[has_words]  # copies have theirs too
+    return Prepared(examples.take(has_words), corpus.labels, clean, data, notes, speakers)
 
 
 def _read(

@@ -41,6 +41,7 @@ class Settings:
     learning_rate: float = 2e-5
     batch_size: int = 32
     max_length: int = 128  # tokens; a longer prefix is scored by its start
+    keep_accents: bool = False  # for ALBERT's tokenizer, which strips them
     prefixes: bool = False
     max_texts: int = 0  # train on a seeded sample of this size; 0 for all
     bfloat16: bool = True  # for wide models, where the hardware has it
@@ -89,8 +90,11 @@ class TransformerScorer:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         layers = {"num_hidden_layers": options.layers} if options.layers else {}
+        accents = {"keep_accents": True} if options.keep_accents else {}
         try:
-            wrapped = AutoTokenizer.from_pretrained(options.model, trust_remote_code=False)
+            wrapped = AutoTokenizer.from_pretrained(
+                options.model, trust_remote_code=False, **accents
+            )
             tokenizer = Tokenizer.from_str(wrapped.backend_tokenizer.to_str())
             model = AutoModelForSequenceClassification.from_pretrained(
                 options.model,
@@ -100,7 +104,7 @@ class TransformerScorer:
                 dtype=torch.float32,
                 **layers,
             )
-        except (OSError, ValueError, AttributeError) as error:
+        except (OSError, ValueError, AttributeError, ImportError) as error:
             cause = str(error).partition("\n")[0]
             raise EarlyGuessError(f"Cannot load the model {options.model!r}: {cause}") from error
         if options.small:
