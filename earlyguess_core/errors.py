@@ -14,6 +14,10 @@ class EarlyGuessWarning(UserWarning):
     """The work was done, or rightly left undone, and there is something to know about it."""
 
 
+class MissingModel(EarlyGuessError):
+    """A pretrained model cannot be downloaded or opened."""
+
+
 class MissingExtra(EarlyGuessError, ImportError):
     """An optional dependency is not installed. The message has the install line."""
 

@@ -143,3 +143,11 @@ def test_in_a_scikit_learn_pipeline():
     assert fitted.predict_proba(["kabek lomek", ""]).argmax(axis=1)[0] == list(
         fitted.classes_
     ).index(10)
+
+
+def test_extra_texts_are_learned_and_never_scored():
+    texts, labels = made_up(300)
+    extra = [f"{text} {label}word" for text, label in zip(*made_up(300, seed=1), strict=True)]
+    trained = eg.train_with_run(texts, labels, extra=(extra, labels), none_of_these=False)
+    assert set(trained.texts) <= set(texts)
+    assert list(trained.guesser.guess(["northword", "westword"]).label) == ["north", "west"]

@@ -1,20 +1,18 @@
 """``earlyguess data fetch`` and ``rebuild``."""
 
 from argparse import Namespace
+from pathlib import Path
 
+from ..errors import EarlyGuessError, MissingModel
 from ..papers import fetching
-from ..papers.corpora import CORPORA, DATA_SETS, Corpus, data_folder, known
+from ..papers.corpora import CORPORA, DATA_SETS, data_folder, known
 from ..storage.bundled import bundled
 from .terminal import progress_bar, say
 from .usage import refuse
 
 
-def _corpora(options: Namespace, among: dict[str, Corpus] = CORPORA) -> list[str]:
-    return [known(name, among).name for name in options.corpora or among]
-
-
 def fetch(options: Namespace) -> None:
-    for name in _corpora(options, DATA_SETS):
+    for name in [known(name, DATA_SETS).name for name in options.corpora or DATA_SETS]:
         with progress_bar() as progress:
             fetched = fetching.fetch(name, progress=progress)
         state = f"{len(fetched)} files downloaded" if fetched else "already here"
@@ -23,23 +21,44 @@ def fetch(options: Namespace) -> None:
 
 
 def rebuild(options: Namespace) -> None:
-    from ..analysis.overview import scores
-    from ..papers import rebuilding
+    from ..papers import all_families, rebuilding
     from ..papers.recipes import PAPER_MODELS
 
     if options.run == ["ensemble"]:
         refuse(options, "set", "on an ensemble, which only weighs its members' runs")
-    models, settings = options.out or bundled("models"), dict(options.set)
-    for corpus in _corpora(options):
+    names = [name for name in options.corpora if name != all_families.NAME]
+    if all_families.NAME in options.corpora:
+        for option in ("run", "set"):
+            refuse(options, option, "on any, which is made of the other guessers")
+    models, missing = options.out or bundled("models"), []
+    for corpus in [known(name).name for name in names] if options.corpora else CORPORA:
         for asked in options.run or ["ngram"]:
             for name in PAPER_MODELS.get(corpus, ()) if asked == "table-2" else [asked]:
-                with progress_bar() as progress:
-                    run = rebuilding.rebuild(
-                        corpus,
-                        name,
-                        models,
-                        overwrite=options.overwrite,
-                        settings=settings,
-                        progress=progress,
-                    )
-                print(f"{corpus} {name}: {scores(run, 'full')['accuracy']:.1%} on whole test texts")
+                try:
+                    _rebuild_run(corpus, name, models, options)
+                except MissingModel as error:
+                    if asked != "table-2":
+                        raise
+                    say(f"{corpus} {name}: {error}")
+                    missing.append(f"{corpus} {name}")
+    if all_families.NAME in options.corpora or not (options.corpora or options.run or options.set):
+        with progress_bar() as progress:
+            guesser = rebuilding.rebuild_any(models, overwrite=options.overwrite, progress=progress)
+        print(f"any: {len(guesser.labels)} labels")
+    if missing:
+        raise EarlyGuessError(f"These models could not be had: {', '.join(missing)}.")
+
+
+def _rebuild_run(corpus: str, name: str, models: Path, options: Namespace) -> None:
+    from ..papers import rebuilding
+
+    with progress_bar() as progress:
+        run = rebuilding.rebuild(
+            corpus,
+            name,
+            models,
+            overwrite=options.overwrite,
+            settings=dict(options.set),
+            progress=progress,
+        )
+    print(f"{corpus} {name}: {run.outcome('full').accuracy:.1%} on whole test texts")

@@ -34,6 +34,16 @@ class Split(NamedTuple):
             is_dev=np.tile(self.is_dev, 2),
         )
 
+    def with_extra(self, count: int) -> "Split":
+        """For the texts and then some that are always learned, and never scored."""
+        extra = Split(
+            folds=np.full(count, -1),
+            weights=np.ones(count, np.int64),
+            unscored=np.ones(count, bool),
+            is_dev=np.zeros(count, bool),
+        )
+        return Split(*map(np.append, self, extra))
+
 
 def split(
     bare: Fragments,

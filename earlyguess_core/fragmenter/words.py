@@ -283,7 +283,7 @@ def _is_repeat(stem: np.uint32, remembered: int, recent: Array) -> bool:
     # Before the first word, ``last`` is zero: its pair is just its stem.
     pair = np.uint32(last * np.uint32(0x9E3779B1) + stem)
     found = stem == recent[_LAST_BUT_ONE]
-    for place in range(min(given, remembered)):
+    for place in range(min(int(given), remembered)):
         found |= (recent[place] == pair) | (recent[place] == stem)
     recent[given & (remembered - 1)] = pair
     recent[_GIVEN], recent[_LAST], recent[_LAST_BUT_ONE] = given + 1, stem, last

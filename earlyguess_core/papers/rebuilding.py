@@ -9,13 +9,14 @@ import numpy as np
 
 from ..base.progress import Progress, quiet
 from ..guesser.evaluating import evaluate
+from ..guesser.guesser import Guesser
 from ..runs.run import Run, blended, member_logs
 from ..runs.shipped import SPLITS, open_run, run_path
 from ..scorer.ensemble import fit_weights
 from ..storage.destination import check_destination
 from ..training.settling import Trained, settle
-from ..training.train import train_with_run
-from . import corpora
+from ..training.train import Trained, settle, train_with_run
+from . import all_families, corpora
 from .neighbours import neighbours
 from .recipes import ENSEMBLES, GUESSERS, recipe
 
@@ -97,6 +98,19 @@ def rebuild(
     for split, each in (("dev", dev), ("test", run)):
         each.sample(words[split]).save(paths[split], overwrite=overwrite)
     return run
+
+
+def rebuild_any(models: Path, *, overwrite: bool, progress: Progress = quiet) -> Guesser:
+    """Its members are trained again, and not saved, for their held-out texts."""
+    check_destination(models / all_families.NAME, "guesser", overwrite=overwrite)
+    members = {
+        name: train_recipe(name, "ngram", ili_dev_only=True, progress=progress)
+        for name in all_families.FAMILIES
+    }
+    progress("Learning the families", 0)
+    guesser = all_families.train_any(members)
+    guesser.save(models / all_families.NAME, overwrite=overwrite)
+    return guesser
 
 
 def _ensemble_runs(corpus: str, models: Path) -> dict[str, Run]:

@@ -57,6 +57,7 @@ def prepare(
     groups: Iterable[Any] | None,
     profile: str,
     seed: int,
+    extra: Labelled = ((), ()),
     ignore: Iterable[str] = (),
     spelling: str | None = None,
     dev_weight: int = 1,
@@ -82,9 +83,13 @@ def prepare(
     copies = respell(corpus.texts, corpus.names, spelling, seed) if spelling else []
     if copies:
         parts, gold, has_words = parts.with_copies(), np.tile(gold, 2), np.tile(has_words, 2)
+    more = as_texts(extra[0])
+    more_gold = gold_columns(as_labels(extra[1], len(more), "extra labels"), corpus.labels)
+    parts, gold = parts.with_extra(len(more)), np.append(gold, more_gold)
+    has_words = np.append(has_words, evidence_counts(bare(more)) > 0)
     clean = cleaner(profile, punctuation_in(corpus.texts, profile)).ignoring(as_texts(ignore))
     examples = Examples(
-        fragments=fragment(corpus.texts + copies, clean),
+        fragments=fragment(corpus.texts + copies + more, clean),
         gold=gold,
         label_count=len(corpus.labels),
         **parts._asdict(),

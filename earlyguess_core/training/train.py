@@ -37,6 +37,7 @@ def train_with_run(
     scorer: str = "ngram",
     dev: Labelled | None = None,
     groups: Iterable[Any] | None = None,
+    extra: Labelled = ((), ()),
     others: Iterable[str] = (),
     kin: Iterable[str] = (),
     ignore: Iterable[str] = (),
@@ -75,7 +76,14 @@ def train_with_run(
         "seed": int(seed),
     }
     prepared = prepare(
-        texts, labels, dev=dev, groups=groups, ignore=ignore, strict_split=strict_split, **choices
+        texts,
+        labels,
+        dev=dev,
+        groups=groups,
+        extra=extra,
+        ignore=ignore,
+        strict_split=strict_split,
+        **choices,
     )
     examples = prepared.examples
     class_weights(class_weight, prepared.labels, [1])  # refused before the long work, if at all

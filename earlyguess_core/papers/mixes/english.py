@@ -23,7 +23,7 @@ _GB, _US = "EN-GB", "EN-US"
 # that, the commoner form is everybody's, as "practice" and "dialogue" are.
 _BOTH_WRITE_AMERICAN, _BOTH_WRITE_BRITISH = -1.0, 0.55
 _PLAIN_WORDS = 20_000
-_NEWS_STARTS = 4  # news is read from each of its first words, or the pairs would drown it
+_NEWS_STARTS = 7  # news is read from each of its first words, or the pairs would drown it
 
 
 class _Contrast(NamedTuple):

@@ -34,8 +34,9 @@ def gdi() -> Mix:
     # Its dev set has so few speakers that a guesser tuned on them alone is too sure of others.
     speakers = guess_speakers(*corpora.as_split(speech), seed=0)
     return mix_of(
-        speech + chat,
-        groups=speakers + [row.text for row in chat],
+        speech,
+        groups=speakers,
+        extra=corpora.as_split(chat),
         ignore=swiss.large_places([row.text for row in threads]),
     )
 

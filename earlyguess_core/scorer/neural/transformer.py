@@ -17,7 +17,7 @@ from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTok
 
 from ...base.arrays import Array
 from ...base.progress import Progress
-from ...errors import EarlyGuessError
+from ...errors import MissingModel
 from ...fitting.examples import Examples
 from ...fragmenter.fragments import Fragments
 from ...storage.parts import Parts, text_array
@@ -106,7 +106,7 @@ class TransformerScorer:
             )
         except (OSError, ValueError, AttributeError, ImportError) as error:
             cause = str(error).partition("\n")[0]
-            raise EarlyGuessError(f"Cannot load the model {options.model!r}: {cause}") from error
+            raise MissingModel(f"Cannot load the model {options.model!r}: {cause}") from error
         if options.small:
             texts = [" ".join(words) for words in examples.fragments.words()]
             tokenizer = prune_vocabulary(model, tokenizer, texts)

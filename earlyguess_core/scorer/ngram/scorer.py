@@ -63,7 +63,7 @@ class NgramScorer:
         if examples.dev_was_given:
             for_mixer = for_mixer[examples.is_dev[for_mixer]]
         budget = _MIXER_CELLS // examples.label_count
-        mixed = lengths.clip(max=options.mixer_words or None)
+        mixed = lengths.clip(max=options.mixer_words) if options.mixer_words else lengths
         for_mixer = for_mixer[sample_texts(mixed[for_mixer], budget, examples.seed)]
         tables, samples = [], []
         for fold, texts in enumerate(held):
