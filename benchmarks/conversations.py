@@ -15,7 +15,7 @@ import earlyguess_core as eg
 from earlyguess_core.analysis.conversations import figures, made_up
 from earlyguess_core.base.arrays import offsets_of
 from earlyguess_core.papers import corpora
-from earlyguess_core.papers.recipes import recipe
+from earlyguess_core.papers.rebuilding import recipe_options
 
 from .common import report
 
@@ -29,10 +29,8 @@ def without_dev(corpus: str) -> tuple[eg.Guesser, corpora.Split]:
         dev = corpora.Split(*(column[::5] for column in training))
         kept = ([each for at, each in enumerate(column) if at % 5] for column in training)
         training = corpora.Split(*kept)
-    options = dict(recipe(corpus, "ngram"))
-    if "groups" in options:
-        options["groups"] = options["groups"](*training, seed=0)
-    return eg.train_with_run(*training, **options).guesser, dev
+    options = recipe_options(corpus, "ngram", training, dev=None)
+    return eg.train_with_run(**options).guesser, dev
 
 
 def joined(split: corpora.Split, count: int) -> corpora.Split:

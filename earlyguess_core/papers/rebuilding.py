@@ -15,7 +15,7 @@ from ..runs.shipped import SPLITS, open_run, run_path
 from ..scorer.ensemble import fit_weights
 from ..storage.destination import check_destination
 from ..training.settling import Trained, settle
-from ..training.train import Trained, settle, train_with_run
+from ..training.train import train_with_run
 from . import all_families, corpora
 from .neighbours import neighbours
 from .recipes import ENSEMBLES, GUESSERS, recipe
@@ -30,6 +30,17 @@ _SAMPLED_WORDS = {
 }
 
 
+def recipe_options(
+    corpus: str, name: str, training: corpora.Split, dev: corpora.Split | None
+) -> dict[str, Any]:
+    """Every keyword of ``train``. A recipe's mix may put other texts in place of these."""
+    options = {**training._asdict(), "dev": dev, **recipe(corpus, name)}
+    options |= options.pop("mix", dict)()
+    # An ensemble's members, some trained on a GPU, must all hold out the same texts.
+    options["strict_split"] = corpus not in ENSEMBLES
+    return options | neighbours(corpus) if name == "ngram" else options
+
+
 def train_recipe(
     corpus: str,
     name: str,
@@ -39,15 +50,11 @@ def train_recipe(
     progress: Progress = quiet,
 ) -> Trained:
     """A recipe's guesser and its dev run. ``settings`` are laid over the recipe's."""
-    about, options = corpora.known(corpus), recipe(corpus, name)
-    training, dev = corpora.training_data(corpus, ili_dev_only=ili_dev_only)
-    options = {**options, "settings": {**options.get("settings", {}), **(settings or {})}}
-    options = {**training._asdict(), "dev": dev, **options, **options.get("mix", dict)()}
-    options.pop("mix", None)
-    # An ensemble's members, some trained long ago on a GPU, must all hold out the same texts.
-    options["strict_split"] = corpus not in ENSEMBLES
-    if name == "ngram":
-        options |= neighbours(corpus)
+    about = corpora.known(corpus)
+    options = recipe_options(
+        corpus, name, *corpora.training_data(corpus, ili_dev_only=ili_dev_only)
+    )
+    options["settings"] = {**options.get("settings", {}), **(settings or {})}
     title = GUESSERS.get((corpus, name), f"{corpus}-{name}")
     guesser, run, texts = train_with_run(name=title, progress=progress, **options)
     data = {**guesser.card.data, "corpus": corpus, "credit": about.credit, "licence": about.licence}
