@@ -21,6 +21,7 @@ from earlyguess_ui.examples import EXAMPLES
 from earlyguess_ui.limits import HOSTED
 
 from .common import report
+from .pages import open_every_page, use_every_guesser
 from .serving import Server, chromium, serving, settled
 
 _KEYS, _PAUSE = 50, 0.2
@@ -112,11 +113,9 @@ def _fill_shelves(server: Server, browser: Any) -> int:
 
 
 def _with_training(server: Server, browser: Any, count: int) -> dict[str, float]:
+    use_every_guesser(browser, server)
+    open_every_page(browser, server)
     page = browser.new_page()
-    for name in EXAMPLES:
-        page.goto(f"{server.url}/?family={name}")
-        page.get_by_test_id("eg-input").fill(EXAMPLES[name][0].text)
-        page.get_by_test_id("eg-word").first.wait_for()
     page.goto(f"{server.url}/Your_data")
     settled(page)
     file = {"name": "upload.csv", "mimeType": "text/csv", "buffer": _upload_at_the_limit()}

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 import psutil
+from playwright.sync_api import expect
 
 from earlyguess_core.papers.corpora import CORPORA
 from earlyguess_ui.examples import EXAMPLES
@@ -49,7 +50,7 @@ def _delays(target: Any, keys: list[str], changed: str, pause: float) -> list[fl
 
 def key_to_paint(browser: Any, url: str) -> list[float]:
     box = _open(browser, url).get_by_test_id("eg-input")
-    box.fill(" ".join(" ".join(example.text for example in EXAMPLES["gdi"]).split()[:40]))
+    box.fill(" ".join(" ".join(example.text for example in EXAMPLES["swiss"]).split()[:40]))
     time.sleep(1)
     return _delays(box, (list("chli") + ["Backspace"] * 4) * 3, _CHIPS, 0.12)
 
@@ -67,21 +68,37 @@ def resident(server: Server) -> float:
     return float(psutil.Process(server.process.pid).memory_info().rss / 1e6)
 
 
+def use_every_guesser(browser: Any, app: Server) -> None:
+    with _open(browser, app.url) as page:
+        for name, examples in EXAMPLES.items():
+            page.goto(f"{app.url}/?family={name}")
+            for example in examples if name == "any" else examples[:1]:
+                page.get_by_test_id("eg-input").fill(example.text)
+                expect(page.get_by_test_id("eg-word")).to_have_text(
+                    example.text.split(), timeout=120_000
+                )
+        page.goto(f"{app.url}/Conversation")
+        page.get_by_test_id("eg-input").fill(EXAMPLES["any"][0].text)
+        page.get_by_test_id("eg-turn").first.wait_for(timeout=120_000)
+
+
+def open_every_page(browser: Any, app: Server) -> None:
+    pages = [f"{name}?corpus={corpus}" for corpus in CORPORA for name in (*_RUN_PAGES, "N-grams")]
+    with _open(browser, app.url) as page:
+        for address in (*pages, "Surprise_dialect", "Your_data"):
+            page.goto(f"{app.url}/{address}")
+            settled(page)
+
+
 def main(browser: Any, app: Server) -> None:
-    for corpus in map(CORPORA.__getitem__, EXAMPLES):
-        box = _open(browser, f"{app.url}/?{urlencode({'family': corpus.name})}").get_by_test_id(
-            "eg-input"
-        )
-        box.fill(EXAMPLES[corpus.name][0].text)
-        box.page.get_by_test_id("eg-word").first.wait_for()
-        box.page.close()
-    memory = [{"after": "all six guessers", "MB": resident(app)}]
+    use_every_guesser(browser, app)
+    memory = [{"after": "every guesser", "MB": resident(app)}]
 
     with serving([*STREAMLIT, "benchmarks/peer_apps/echo.py"]) as peer:
         rounds = [[key_to_paint(browser, each.url) for each in (peer, app)] for _ in range(3)]
     bare, ours = np.percentile(rounds, [50, 95], axis=(0, 2)).T
     report(
-        "Key to paint, 40 words",
+        "Key to paint under any, with the map, 40 words",
         [{"ms": ours[0], "p95": ours[1], "echo ms": bare[0], "ratio": ours[0] / bare[0]}],
     )
 
@@ -96,12 +113,7 @@ def main(browser: Any, app: Server) -> None:
         [{"page": name, "ms": ms, "ratio": ms / trivial} for name, ms in times.items()],
     )
 
-    for corpus in CORPORA.values():
-        query = urlencode({"corpus": corpus.name})
-        for name in (*_RUN_PAGES, "N-grams"):
-            _open(browser, f"{app.url}/{name}?{query}").close()
-    for name in ("Surprise_dialect", "Your_data"):
-        _open(browser, f"{app.url}/{name}").close()
+    open_every_page(browser, app)
     report(
         "Resident memory",
         [*memory, {"after": "every page for every corpus too", "MB": resident(app)}],

@@ -14,16 +14,18 @@ import streamlit as st
 from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.guesser.guesser import Guesser
 from earlyguess_core.guesser.loading import load
+from earlyguess_core.guesser.warming import compile_in_background
 from earlyguess_core.papers.corpora import CORPORA
 from earlyguess_core.runs.run import Run
 from earlyguess_core.runs.shipped import load_run, run_path, shipped_runs
 from earlyguess_core.storage.bundled import GUESSERS_VARIABLE, bundled
 
+from .families import ANY, SHIPPED, TYPED
 from .sessions import visitor
 from .visitors import Own
 
-# The live page's order; where two could read a text, the first is offered.
-FAMILIES = ("gdi", "en", "aoc", "adi", "ili", "dsl")
+_RECENT_GUESSERS = 2  # the race takes two
+_LOADING = "Loading the guesser…"
 _Result = TypeVar("_Result")
 
 
@@ -61,23 +63,30 @@ def title(key: str) -> str:
     """Plain text, which may be a user's."""
     if key in CORPORA:
         return CORPORA[key].title
+    if key in SHIPPED:
+        return SHIPPED[key].title
     if path := _hosted().get(key):
         return path.stem
     return mine.name if (mine := own(key)) else key
 
 
 def public_titles() -> set[str]:
-    return set(map(title, [*_hosted(), *FAMILIES]))
+    return {*map(title, [*_hosted(), *SHIPPED]), *(family.title for family in SHIPPED.values())}
 
 
 def guesser_keys() -> list[str]:
-    return [*visitor().shelf, *_hosted(), *FAMILIES]
+    return [*visitor().shelf, *_hosted(), *SHIPPED]
+
+
+def default_key() -> str:
+    """The same for every visitor, so that a link without one means the same to all."""
+    return next(iter(_hosted()), ANY)
 
 
 def guesser(key: str) -> Guesser:
-    if mine := own(key):
-        return mine.guesser
-    return _load(_hosted().get(key, key)).guesser
+    if key in TYPED or key in _hosted():
+        return _kept(_hosted().get(key, key)).guesser
+    return mine.guesser if (mine := own(key)) else _recent(key).guesser
 
 
 class _Loaded(NamedTuple):
@@ -97,9 +106,17 @@ def _stamp(source: Path | str) -> object:
         return None
 
 
-@st.cache_resource(
-    show_spinner="Loading the guesser…", validate=lambda held: held.stamp == _stamp(held.source)
-)
+@st.cache_resource(show_spinner=_LOADING, validate=lambda held: held.stamp == _stamp(held.source))
+def _kept(source: Path | str) -> _Loaded:
+    """A host's, and those that ``any`` shares and would hold anyway."""
+    return _load(source)
+
+
+@st.cache_resource(show_spinner=_LOADING, max_entries=_RECENT_GUESSERS)
+def _recent(name: str) -> _Loaded:
+    return _load(name)
+
+
 def _load(source: Path | str) -> _Loaded:
     stamp = _stamp(source)  # first, so that a write during the load shows next time
     loaded = _Loaded(load(source), source, stamp)
@@ -107,11 +124,10 @@ def _load(source: Path | str) -> _Loaded:
     return loaded
 
 
-@st.cache_resource(show_spinner="Getting ready. The very first start takes a few seconds…")
+@st.cache_resource(show_spinner=False)
 def _settle() -> None:
-    """Compile the scoring loops, and keep the collector from walking the libraries at each key."""
-    load(FAMILIES[0]).guess_one("grüezi")
-    gc.collect()
+    """Have the loops compiled, and keep the collector from walking the libraries at each key."""
+    compile_in_background()
     gc.freeze()
 
 

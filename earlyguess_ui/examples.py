@@ -28,6 +28,90 @@ _ARABIC = {
     ),
 }
 EXAMPLES: dict[str, list[Example]] = {
+    "swiss": [
+        Example(
+            "BE",
+            "Mir hei geschter viu z lang uf e Bus müesse warte, itz bini müed",
+            "Yesterday we had to wait far too long for the bus, and now I'm tired",
+        ),
+        Example(
+            "ZH",
+            "Ich han das nöd gwüsst, aber chan mer öpper säge wo mer hüt ane gönd",
+            "I didn't know that, but can someone tell me where we're going today?",
+        ),
+        Example(
+            "BS",
+            "Y ha das nit gwüsst, aber sälle Kolleg het mr geschter alles verzellt, jo wirgglig",
+            "I didn't know that, but that friend told me everything yesterday, really",
+        ),
+        Example(
+            "LU",
+            "Mier hend hüt de ganz Tag gschaffet ond jetzt esch es rüüdig schön dosse",
+            "We worked all day today, and now it's really lovely outside",
+        ),
+        Example(
+            "AG",
+            "Das esch jo ned so schlemm, mer gönd eifach morn go luege wies usgseht",
+            "That's not so bad, we'll just go and see tomorrow how it looks",
+        ),
+        Example(
+            "SG",
+            "I ha da nöd gwüsst, aber etz hani kei Luscht meh zum usegoh",
+            "I didn't know that, but now I don't feel like going out any more",
+        ),
+        Example(
+            "GR",
+            "I han das nit gwüsst, aber miar könnd morn zemma go luaga",
+            "I didn't know that, but we can go and look together tomorrow",
+        ),
+    ],
+    "arabic": [
+        *(Example(name, *both) for name, both in _ARABIC.items()),
+        Example(
+            "MAG",
+            "واش كاين شي حاجة زوينة نديروها اليوم حيت مليت بزاف",
+            "Is there something nice we can do today? I'm very bored",
+        ),
+    ],
+    "spanish": [
+        Example(
+            "AR",
+            "Che, ¿vos tenés ganas de venir acá después del laburo?",
+            "Hey, do you feel like coming here after work?",
+        ),
+        Example(
+            "ES",
+            "Vale, tío, ¿habéis cogido ya el coche o vais andando?",
+            "OK, mate, have you taken the car yet or are you walking?",
+        ),
+        Example(
+            "MX",
+            "Órale, güey, ahorita te platico, nomás déjame estacionar el carro",
+            "All right, man, I'll tell you in a moment, just let me park the car",
+        ),
+    ],
+    "en": [
+        Example(
+            "EN-GB",
+            "The council has apologised to neighbours after a lorry blocked the town centre",
+            "British: apologised, neighbours, lorry, centre",
+        ),
+        Example(
+            "EN-US",
+            "My mom parked her truck by the sidewalk in our favorite neighborhood",
+            "American: mom, truck, sidewalk, favorite",
+        ),
+        Example(
+            "EN-GB",
+            "My mum realised we had run out of petrol on the motorway",
+            "British: mum, realised, petrol, motorway",
+        ),
+        Example(
+            "EN-US",
+            "I have gotten used to the gray color of my apartment",
+            "American: gotten, gray, color, apartment",
+        ),
+    ],
     "gdi": [
         Example(
             "BE",
@@ -48,28 +132,6 @@ EXAMPLES: dict[str, list[Example]] = {
             "LU",
             "Mer hend höt de ganz Tag gschaffet ond send jetzt müed",
             "We worked all day today and now we are tired",
-        ),
-    ],
-    "en": [
-        Example(
-            "EN-GB",
-            "The council has apologised to neighbours after a lorry blocked the town centre",
-            "British: council, apologised, lorry, centre",
-        ),
-        Example(
-            "EN-US",
-            "The governor honored a neighborhood center in downtown Brooklyn on Tuesday",
-            "American: honored, neighborhood, downtown",
-        ),
-        Example(
-            "EN-GB",
-            "Our favourite football club has organised a match for local pupils",
-            "British: favourite, organised, pupils",
-        ),
-        Example(
-            "EN-US",
-            "Federal prosecutors said the attorney parked his truck on the sidewalk",
-            "American: federal, attorney, sidewalk",
         ),
     ],
     "aoc": [
@@ -143,3 +205,17 @@ EXAMPLES: dict[str, list[Example]] = {
         ),
     ],
 }
+_FOR_ANY = {
+    "swiss": "BE",
+    "arabic": "LEV",
+    "spanish": "AR",
+    "en": "EN-GB",
+    "ili": "BHO",
+    "dsl": "pt-BR",
+}
+EXAMPLES["any"] = [
+    next(each for each in EXAMPLES[family] if each.label == label)._replace(
+        label=f"{family}/{label}"
+    )
+    for family, label in _FOR_ANY.items()
+]

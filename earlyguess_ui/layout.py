@@ -30,7 +30,7 @@ def page(name: str, title: str) -> Iterator[None]:
     st.set_page_config(tab, "💬", layout="wide")
     st.html(_STYLE)
     navigation(name)
-    identify(has_typing=name == "Live")
+    identify(has_typing=name in ("Live", "Conversation"))
     with url.viewing(name) as unknown:
         job_bar((lambda key: url.choose(family=key)) if name == "Live" else type_into)
         st.title(title, anchor=False)

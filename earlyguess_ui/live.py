@@ -4,121 +4,84 @@ from typing import Any
 
 import streamlit as st
 
-from earlyguess_core.fragmenter.fragments import fragment
 from earlyguess_core.guesser.guesser import Guesser
-from earlyguess_core.rules.rule import PAPER_RULES, SURELY_IN_SCOPE
+from earlyguess_core.guesser.verdict import Claim, verdict
 
-from . import catalogue, url
+from . import catalogue, url, wording
 from .examples import EXAMPLES
-from .layout import note
-from .limits import TYPED_CHARACTERS
-from .look import rule_title
+from .families import ANY, SHIPPED, TYPED, Varieties, family_of
 from .typing_box import Typed, last_typed, send_view, typing_box
-from .view import view
+from .view import picture
 
+PRIVACY = "What you type is scored on the server, which neither logs nor keeps it."
 _RIVAL = "gdi-transformer"
 
 
-def live_box(family: str, rule: str, min_words: int, race: bool) -> None:
+def live_box(key: str, rule: str, min_words: int, race: bool) -> None:
+    guesser = catalogue.guesser(key)
+    about = Varieties.of(key, guesser)
+    examples = [
+        {
+            "name": about.with_language(column, about.names[column]),
+            "colour": about.colours[column],
+            "text": text,
+            "gloss": gloss,
+            "caption": f"Written as {about.names[column]}: “{gloss}”",
+        }
+        for label, text, gloss in EXAMPLES.get(key, [])
+        for column in [guesser.labels.index(label)]
+    ]
+    prompt = "Type as you would to a friend…"
+    if key != ANY:
+        prompt = f"Type in {family_of(key).language}…"
+    known = [family_of(each).title or each for each in about.keys]
     with st.container(gap=None):
-        typing_box()
-        _answer(family, rule, min_words, race)
+        typing_box({"family": key, "prompt": prompt, "examples": examples, "known": known})
+        _answer(key, rule, min_words, race)
 
 
 @st.fragment
-def _answer(family: str, rule: str, min_words: int, race: bool) -> None:
+def _answer(key: str, rule: str, min_words: int, race: bool) -> None:
     """Runs on every key, alone, so nothing else on the page is redrawn."""
-    if family not in catalogue.guesser_keys():  # forgotten in another tab
+    if key not in catalogue.guesser_keys():  # forgotten in another tab
         st.rerun(scope="app")
-    typed, guesser = last_typed(), catalogue.guesser(family)
-    too_long = len(typed.text) > TYPED_CHARACTERS
-    read = typed._replace(text="") if too_long else typed
-    data = _view(guesser, read, rule, min_words, family)
-    if too_long:
-        data |= {"state": "none", "headline": "That is too long to read here"}
-        data["detail"] = (
-            f"The limit is {TYPED_CHARACTERS:,} characters. Under Your data, you can guess a file."
-        )
-    elif data["state"] == "none" and (other := _family_that_fits(typed.text, family)):
-        data["offer"] = {"key": other, "title": catalogue.title(other)}
+    typed = last_typed()
+    data = live_view(key, catalogue.guesser(key), typed, rule, min_words)
     if race:  # the slider's thresholds belong to the n-gram guesser
         own_rule = "learned" if rule.startswith("learned") else rule
-        data["rival"] = _view(catalogue.guesser(_RIVAL), read, own_rule, min_words, family)
-    data["examples"] = [
-        {
-            "name": guesser.card.name_of(label),
-            "label": guesser.labels.index(label),
-            "text": text,
-            "gloss": gloss,
-        }
-        for label, text, gloss in EXAMPLES.get(family, [])
-    ]
-    data |= {"family": family, "prompt": f"Type some {_language(family)}…", "serial": typed.serial}
-    if wanted := send_view(data):
+        data["rival"] = live_view(key, catalogue.guesser(_RIVAL), typed, own_rule, min_words)
+    if (wanted := send_view(data, typed)) in TYPED:
         url.choose(family=wanted)
 
 
-def _language(family: str) -> str:
-    own = {
-        "adi": "Arabic",
-        "aoc": "Arabic",
-        "ili": "Hindi or a neighbour",
-        "dsl": "text in one of these languages",
-    }
-    if family in catalogue.FAMILIES:
-        return own.get(family, catalogue.title(family))
-    return "text in one of its varieties"
-
-
-def _view(guesser: Guesser, typed: Typed, rule: str, min_words: int, family: str) -> dict[str, Any]:
+def live_view(
+    key: str, guesser: Guesser, typed: Typed, rule: str = "learned", min_words: int = 1
+) -> dict[str, Any]:
+    about, trace = Varieties.of(key, guesser), guesser.trace([typed.text])
     complete = len(typed.text[: typed.settled].split())
-    trace, chosen = guesser.trace([typed.text]), guesser.rule(rule, min_words)
-    return view(
-        trace, typed.text.split(), complete, chosen, guesser.card.name_of, _language(family)
-    )
+    chosen = guesser.rule(rule, min_words)
+    found = verdict(trace, chosen, complete, guesser.label_sets, about.families, ended=typed.ended)
+    added = guesser.effects(trace).log_odds
+    data = picture(trace, typed.text.split(), complete, found, about, added)
+    if found.said.claim is not Claim.NONE_OF_THESE:
+        return data | wording.live(found, about, typed.ended)._asdict()
+    language = (guesser if len(about.keys) > 1 else catalogue.guesser(ANY)).language(typed.text)
+    if language and language.name in TYPED and language.name != key:
+        data["offer"] = {"key": language.name, "title": TYPED[language.name].title}
+    return data | wording.refused(key, language, found, about)._asdict()
 
 
-def _family_that_fits(text: str, current: str) -> str | None:
-    for key in catalogue.FAMILIES:
-        other = catalogue.guesser(key)
-        if (
-            key != current
-            and other.scope.score(fragment([text], other.cleaner))[0][-1] >= SURELY_IN_SCOPE
-        ):
-            return key
-    return None
-
-
-def rule_controls(guesser: Guesser, family: str) -> tuple[str, int]:
-    """The rule and the minimum length that the visitor chose."""
-    row = st.container(horizontal=True, gap="medium")
-    rules = ["learned", "confidence", "fixed", *PAPER_RULES, "full"]
-    rule = url.one(row.selectbox, "When to stop", "rule", rules, format_func=rule_title)
-    min_words = url.number(row.slider, "Read at least (words)", "min", 1, 15, default=1)
-    levels, default = guesser.card.levels, guesser.thresholds["learned"]
-    if rule == "learned" and len(levels) > 1:
-        usual = min(range(len(levels)), key=lambda place: abs(levels[place].threshold - default))
-        ends = {0: "quick", len(levels) - 1: "careful", usual: "default"}
-
-        def name(place: int) -> str:
-            return ends.get(place, f"{levels[place].mean_words:.1f} words, step {place + 1}")
-
-        place = url.one(
-            row.select_slider,
-            "From quick to careful",
-            "care",
-            range(len(levels)),
-            usual,
-            format_func=name,
-        )
-        level = levels[place]
-        note(
-            f"At this setting it reads {level.mean_words:.1f} words of a held-out text on average; "
-            f"{level.changed:.1%} of its answers differ from the whole text's, which is expected "
-            f"to cost {level.lost * 100:.1f} points of accuracy."
-        )
-        rule = f"learned:{level.threshold!r}"
-    return ("fixed:1" if rule == "fixed" else rule), min_words
+def about_the_data(key: str, guesser: Guesser) -> str:
+    about, data = [PRIVACY], guesser.card.data
+    if key in SHIPPED:
+        about.append("The examples are model-written. Maps are made with Natural Earth.")
+    if "credit" in data:
+        about.append(f"Data: {data['credit']}; {data.get('licence')}.")
+    if key == ANY:
+        about.append("Choose a language to see whose data it learned from.")
+    if key == "ili":
+        about.append("Trained on its dev file only.")
+    return " ".join(about)
 
 
 def record(guesser: Guesser) -> str:

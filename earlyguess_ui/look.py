@@ -40,16 +40,17 @@ def scorer_colour(name: str) -> str:
 
 
 def rule_title(rule: str) -> str:
-    """
+    """What tells the rules apart comes first, since a phone cuts off the rest.
+
     >>> rule_title("p4")
-    'Stop when confidence first drops (p4)'
+    'p4: confidence first drops'
     """
     own = {
-        "learned": "Stop when more words will hardly help (learned)",
-        "confidence": "Stop when confident enough",
-        "fixed": "Stop after a fixed number of words",
+        "learned": "Learned: more words will hardly help",
+        "confidence": "When confident enough",
+        "fixed": "After a fixed number of words",
         "full": "Read everything",
     }
     if rule in own:
         return own[rule]
-    return f"Stop when {' and '.join(MEANINGS[part] for part in rule.split('&'))} ({rule})"
+    return f"{rule}: {' and '.join(MEANINGS[part] for part in rule.split('&'))}"

@@ -15,6 +15,7 @@ class Page(NamedTuple):
 
 PAGES = {
     "Live": Page("Try it", ""),
+    "Conversation": Page("Try it", "Conversation"),
     "Overview": Page("Results", "Overview", shows_run=True),
     "Curves": Page("Results", "Curves", shows_run=True),
     "Rules": Page("Results", "Rules", shows_run=True),

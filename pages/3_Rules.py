@@ -114,11 +114,7 @@ def at_one_length(choice: Choice, published: bool) -> None:
         "Confidence is the calibrated probability of the leading dialect. “Fired” counts the "
         "texts where the rule held.",
     )
-    shown = rules.assign(
-        meaning=[
-            rule_title(rule).removeprefix("Stop when ").rpartition(" (")[0] for rule in PAPER_RULES
-        ]
-    )
+    shown = rules.assign(meaning=[rule_title(rule).partition(": ")[2] for rule in PAPER_RULES])
     headings = {"rule": "Rule", "meaning": "Stops when", "fired": "Fired", "accuracy": "Accuracy %"}
     headings["words"] = "Mean length" if published else "Words read"
     if beside_paper and choice.paper:

@@ -1,6 +1,5 @@
 """Single test texts, with their traces."""
 
-import numpy as np
 import streamlit as st
 
 from earlyguess_core.analysis.outcomes import OUTCOMES, outcomes
@@ -58,25 +57,13 @@ with page("Texts", "One text at a time"):
     else:
         place = number - 1
         text = int(matching.index[place])
-        trace = run.trace.take(np.array([text]))
-        words = (
-            texts[text].split() if texts else [str(word + 1) for word in range(len(trace.scores))]
-        )
+        numbers = [str(word + 1) for word in range(run.trace.lengths[text])]
+        words = texts[text].split() if texts else numbers
         note(
             f"Text {place + 1:,} of {len(matching):,}. The gold label is "
             f"{run.name_of(run.gold[text])}. {OUTCOMES[outcome]}"
         )
-        still_box(
-            view(
-                trace,
-                words,
-                len(words),
-                run.rule(rule, min_words),
-                run.name_of,
-                "these dialects",
-                ended=True,
-            )
-        )
+        still_box(view(run, text, words, run.rule(rule, min_words)))
     download(
         matching.rename_axis("text").reset_index(), "outcomes", "Download these outcomes as CSV"
     )

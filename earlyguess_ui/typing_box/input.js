@@ -1,75 +1,96 @@
 // Owns the input. Python's answers never write to it, so no key is lost and the caret stays put.
 
-const WORD_PAUSE = 520;
 const EDIT_PAUSE = 700;
-const RETRY_PAUSE = 1500;
+const END_PAUSE = 1800; // longer than a slow typist's gap between keys
 
-function send(box, settled) {
-  const text = [...box.input.value.slice(0, 2 * box.view.limit + 2)].slice(0, box.view.limit + 1).join("");
-  box.typed = { text, settled: [...text.slice(0, settled)].length };
+function send(box, settled, ended = false) {
+  const { limit } = box.setup;
+  const text = [...box.input.value.slice(0, 2 * limit + 2)].slice(0, limit + 1).join("");
+  box.typed = { text, settled: [...text.slice(0, settled)].length, ended };
   box.find(".clear").hidden = !text;
+  box.find(".undo").hidden = !box.own;
   clearTimeout(box.editing);
+  clearTimeout(box.ending);
+  box.tries = 0;
   transmit(box);
+  remember(box);
 }
 
-// Sent again until it is answered, which carries the text over a lost connection.
-function transmit(box) {
-  box.serial = `${box.id}-${++box.sent}`;
-  box.component.setStateValue("typed", { ...box.typed, serial: box.serial });
-  clearTimeout(box.retry);
-  box.retry = setTimeout(() => box.input.isConnected && transmit(box), RETRY_PAUSE * ++box.tries);
-  box.tries = Math.min(box.tries, 3);
+// In this tab alone, so that Back and a reload bring the text back; never in the URL.
+function remember(box) {
+  const kept = { text: box.typed.text, own: box.own, gloss: box.find(".gloss").textContent };
+  try {
+    sessionStorage.setItem(`earlyguess-${box.setup.name}`, JSON.stringify(kept));
+  } catch {} // storage is blocked
 }
 
-function complete(box) {
-  const { text, settled } = box.typed;
-  if (text !== box.input.value || settled < [...text].length) send(box, box.input.value.length);
+function recall(box) {
+  try {
+    const { text, own, gloss } = JSON.parse(sessionStorage.getItem(`earlyguess-${box.setup.name}`));
+    box.own = own;
+    setText(box.find(".gloss"), gloss);
+    if (text) fill(box, text, true);
+  } catch {} // a first visit, or storage is blocked
+}
+
+function finish(box) {
+  if (box.input.value && !box.typed.ended) send(box, box.input.value.length, true);
 }
 
 function edited(box, event) {
   stopPlaying(box);
   setText(box.find(".gloss"), "");
-  box.tries = 0;
   const { value, selectionEnd: caret } = box.input;
+  if (/^insertFrom(Paste|Drop)/.test(event.inputType ?? "")) return send(box, value.length, true);
   let start = caret;
   while (start > 0 && !/\s/.test(value[start - 1])) start--;
-  if (/^insertFrom(Paste|Drop)/.test(event.inputType ?? "") || start === caret) return send(box, value.length);
-  send(box, start);
-  // A word in the middle already has its space, so only a pause can finish it.
-  if (/\s/.test(value.slice(caret)) && !event.isComposing) {
-    const last = value.search(/\S*$/);
-    box.editing = setTimeout(() => send(box, box.wasComplete ? value.length : last), EDIT_PAUSE);
-  } else {
-    box.wasComplete = false;
+  send(box, start === caret ? value.length : start);
+  // A word in the middle already has its space, so a shorter pause finishes it.
+  if (start < caret && /\s/.test(value.slice(caret)) && !event.isComposing) {
+    box.editing = setTimeout(() => finish(box), EDIT_PAUSE);
   }
+  // Even while composing: a phone's keyboard composes every word until its space.
+  box.ending = setTimeout(() => finish(box), END_PAUSE);
 }
 
 function stopPlaying(box) {
   clearTimeout(box.playing);
 }
 
-function fill(box, text) {
+function fill(box, text, ended) {
   box.input.value = text;
-  box.input.scrollLeft = box.input.matches(":dir(rtl)") ? -1e6 : 1e6;
-  box.wasComplete = true;
-  send(box, text.length);
+  box.input.scrollTo(box.input.matches(":dir(rtl)") ? -1e6 : 1e6, 1e6);
+  send(box, text.length, ended);
 }
 
-function clear(box) {
+function replaceText(box, text) {
   stopPlaying(box);
   setText(box.find(".gloss"), "");
-  fill(box, "");
+  fill(box, text, Boolean(text));
+}
+
+function bringBack(box) {
+  const text = box.own ?? "";
+  box.own = "";
+  replaceText(box, text);
+}
+
+// Another family's example goes; a person's own text stays.
+function leaveExample(box) {
+  box.nextExample = 0;
+  if (box.find(".gloss").textContent) bringBack(box);
 }
 
 function play(box, index) {
-  clear(box);
-  const { name, text, gloss } = box.view.examples[index];
-  const words = text.split(" ");
+  stopPlaying(box);
+  if (!box.find(".gloss").textContent && box.input.value.trim()) box.own = box.input.value;
+  const { text, caption } = box.setup.examples[index];
+  const words = text.match(/\s*\S+/g);
   box.nextExample = index + 1;
-  setText(box.find(".gloss"), `Written as ${name}: “${gloss}”`);
+  setText(box.find(".gloss"), caption);
   box.find(".top").scrollIntoView({ block: "nearest" });
   const step = (count) => {
-    fill(box, words.slice(0, count).join(" "));
+    fill(box, words.slice(0, count).join(""), count === words.length);
     if (count < words.length) box.playing = setTimeout(step, WORD_PAUSE, count + 1);
   };
   step(1);
@@ -77,75 +98,29 @@ function play(box, index) {
 
 function listen(box) {
   const { input, find } = box;
-  const finish = () => {
-    box.wasComplete = true;
-    complete(box);
+  const thenType = (action) => () => {
+    action();
+    input.focus();
   };
-  input.oninput = (event) => {
-    if (/^insertFrom/.test(event.inputType ?? "")) box.wasComplete = true;
-    edited(box, event);
-  };
-  input.onblur = finish;
+  input.oninput = (event) => edited(box, event);
+  input.onblur = () => finish(box);
   input.onkeydown = (event) => {
     event.stopPropagation(); // through a shadow root, Streamlit takes R and C for its shortcuts
-    if (event.key === "Enter" && !event.isComposing) finish();
+    if (event.key === "Enter" && !event.isComposing) finish(box);
   };
   input.onkeyup = input.onkeypress = (event) => event.stopPropagation();
   input.onfocus = () => {
     stopPlaying(box);
-    point(box, -1);
     // On a phone, the verdict and the input go to the top, clear of the keyboard.
     if (matchMedia("(pointer: coarse)").matches) find(".top").scrollIntoView({ block: "start" });
   };
-  find(".clear").onclick = () => {
-    clear(box);
-    input.focus();
-  };
-  find(".play").onclick = () => play(box, box.nextExample % box.view.examples.length);
-  find(".offer").onclick = () => box.component.setTriggerValue("switch", box.view.offer.key);
-}
-
-function start(root) {
-  const found = new Map();
-  const find = (selector) => found.get(selector) ?? found.set(selector, root.querySelector(selector)).get(selector);
-  const box = {
-    find, input: find("input"), id: Math.random().toString(36).slice(2),
-    typed: { text: "", settled: 0 }, serial: "", sent: 0, tries: 0, pointed: -1, nextExample: 0,
-  };
-  new ResizeObserver(([entry]) => {
-    box.chartSize = entry.contentRect;
-    drawChart(box);
-  }).observe(find(".chart"));
-  listen(box);
-  return box;
-}
-
-export default function (component) {
-  const root = component.parentElement.querySelector(".box");
-  if (component.data?.still) return show(root, component);
-  const update = () => window.earlyGuessWire && show(root, window.earlyGuessWire);
-  removeEventListener("earlyguess-view", root.update);
-  addEventListener("earlyguess-view", (root.update = update));
-  update();
-  return () => removeEventListener("earlyguess-view", update);
-}
-
-function show(root, component) {
-  root.hidden = false;
-  const box = (root.box ??= start(root));
-  const [before, view] = [box.view, component.data];
-  Object.assign(box, { component, view });
-  box.find(".entry").hidden = box.find(".gloss").hidden = Boolean(view.still);
-  draw(box);
-  if (view.still) return;
-  box.input.placeholder = view.prompt;
-  if (before && before.family !== view.family && box.find(".gloss").textContent) {
-    box.nextExample = 0;
-    clear(box); // the other family's example; a person's own text stays
-  } else if (view.serial === box.serial) {
-    clearTimeout(box.retry);
-    box.tries = 0;
-  } else if (!view.serial.startsWith(box.id) && !box.tries) {
-    transmit(box); // the server restarted, or remembers an earlier visit to this page
-  }
+  find(".clear").onclick = thenType(() => replaceText(box, ""));
+  find(".undo").onclick = thenType(() => bringBack(box));
+  find(".play").onclick = () => play(box, box.nextExample % box.setup.examples.length);
+  find(".offer").onclick = thenType(() => {
+    setText(find(".gloss"), ""); // the text is to stay, even if it was an example
+    box.wire.setTriggerValue("switch", box.view.offer.key);
+  });
+  keepFocus(box);
+  recall(box);
 }

@@ -65,7 +65,8 @@ def test_an_install_has_its_models_and_theme(repository, tmp_path, visit, source
     )
     with serving([command, "app"], cwd=tmp_path, environment=environment) as server:
         page = visit(server.url)
-        page.get_by_test_id("eg-input").fill("mir hei gseit ")
+        page.get_by_test_id("eg-input").fill("mir hei geschter viu z lang gwartet ")
         expect(page.get_by_test_id("eg-verdict")).to_contain_text("Bern")
+        expect(page.get_by_test_id("eg-map")).to_be_visible()
         expect(page.locator(".play")).to_have_css("background-color", "rgb(79, 70, 229)")
         expect(visit(f"{server.url}/Rules").locator(".eg-lead")).to_contain_text("Swiss German")
