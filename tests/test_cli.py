@@ -126,6 +126,8 @@ def test_reports(run, table):
         ("guess -m nowhere", "The shipped ones are"),
         ("guess -m gdi --rule p9", "Unknown rule"),
         ("guess -m gdi --min-words 0", "min_words"),
+        ("guess -m gdi --max-words 0", "max_words"),
+        ("guess -m gdi --expecting BE,XX", "Unknown label 'XX'"),
         ("guess latin.txt -m gdi", "Line 2 is not valid utf-8"),
         ("guess latin.txt -m gdi --encoding klingon", "Unknown encoding"),
         ("train latin.txt -o latin.txt/model", "not a folder"),
@@ -176,6 +178,12 @@ def test_a_search_feeds_train(run, tmp_path):
         ("guess -m gdi --rule p1 --rule p2", "--rule"),
         ("guess -m gdi --header --no-header", "--header"),
         ("guess -m gdi --overwrite", "--overwrite"),
+        ("guess -m gdi --follow --max-words 3", "--max-words"),
+        ("guess -m gdi --follow --workers 2", "--workers"),
+        ("guess -m gdi --segments --probabilities", "--probabilities"),
+        ("guess -m gdi --segments --follow", "--follow"),
+        ("guess -m gdi --expecting BE=1,BE=2", "--expecting"),
+        ("guess -m gdi --expecting BE=1,LU", "--expecting"),
         ("guess -m gdi --lines --text-column a", "--text-column"),
         ("guess -m gdi --json -o a.csv", "--json"),
         ("guess -m gdi --workers 2 --scheduler unused", "--workers"),
@@ -294,6 +302,67 @@ def test_more_columns_reach_every_kind_of_output(run, toy, tmp_path):
     rows = csv.DictReader(run("guess", "in.csv", *asked)[1].splitlines())
     assert [json.loads(row["guess_candidates"]) for row in rows] == sets
     assert json.dumps(sets[0]) in run("guess", "in.txt", *asked)[1]
+
+
+def test_what_the_caller_knows(run, toy, tmp_path):
+    toy.save("toy")
+    texts = made_up(60, seed=3)[0]
+    (tmp_path / "in.txt").write_text("\n".join(texts))
+    for flag, known in (
+        ("north, west", ["north", "west"]),
+        ("north=9,west=1", {"north": 9, "west": 1}),
+    ):
+        out = run("guess", "in.txt", "-m", "toy", "--json", "--max-words", 2, "--expecting", flag)[
+            1
+        ]
+        wanted = toy.expecting(known).guess(texts, max_words=2).to_dict("records")
+        for line, answer in zip(out.splitlines(), wanted, strict=True):
+            assert json.loads(line) == pytest.approx(answer, abs=1e-4)
+
+
+@pytest.fixture
+def talk(toy, tmp_path):
+    """Two speakers, as lines and as a table."""
+    toy.save(tmp_path / "toy")
+    lines = ["", *made_up(8, labels=["north"])[0], *made_up(8, labels=["west"])[0]]
+    (tmp_path / "talk.txt").write_text("\n".join(lines))
+    write_csv(tmp_path / "talk.csv", lines, range(len(lines)))
+    return lines
+
+
+def test_follow_answers_each_line_of_one_conversation(run, toy, talk):
+    wanted = list(map(toy.follow().push, talk))
+    out = run("guess", "talk.txt", "talk.txt", "-m", "toy", "--follow", "--json")[1]
+    for line, now in zip(out.splitlines(), wanted + wanted, strict=True):
+        assert json.loads(line) == pytest.approx(now._asdict(), abs=1e-4)
+    rows = csv.DictReader(run("guess", "talk.csv", "-m", "toy", "--follow")[1].splitlines())
+    assert [row["guess_label"] for row in rows] == [now.label for now in wanted]
+    last = run("guess", "talk.txt", "-m", "toy", "--follow")[1].splitlines()[-1]
+    assert last.startswith("west") and f"{wanted[-1].since} of {wanted[-1].words_total}" in last
+
+
+@pytest.mark.parametrize("name", ["talk.txt", "talk.csv"])
+def test_segments_are_the_turns(run, toy, talk, tmp_path, name):
+    asked, wanted = ("guess", name, "-m", "toy", "--segments"), toy.segments(" ".join(talk))
+    turns = [json.loads(line) for line in run(*asked, "--json")[1].splitlines()]
+    assert turns == [pytest.approx(turn, abs=1e-4) for turn in wanted.to_dict("records")]
+    assert [line.split()[0] for line in run(*asked)[1].splitlines()] == ["north", "west"]
+    run(*asked, "-o", "turns.csv")
+    rows = csv.DictReader((tmp_path / "turns.csv").read_text("utf-8-sig").splitlines())
+    assert " ".join(row["text"] for row in rows) == " ".join(talk).strip()
+    assert (
+        "without keeping"
+        in run("guess", "talk.csv", *asked[2:], "-o", "talk.csv", "--overwrite")[2]
+    )
+
+
+def test_train_takes_words_to_ignore(run, toy, tmp_path):
+    write_csv(tmp_path / "in.csv", *made_up(300))
+    (tmp_path / "names.txt").write_text("Kabek\nlomao\n")
+    assert run("train", "in.csv", "-o", "a", "--ignore", "names.txt")[0] == 0
+    words = ["kabek", "lomao", "lomek"]
+    assert list(eg.load("a").guess(words).label) == ["und", "und", "north"]
+    assert "und" not in set(toy.guess(words).label)
 
 
 def test_nearly_all_und_is_remarked_on(run, tmp_path):

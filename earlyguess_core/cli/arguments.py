@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..papers.corpora import CORPORA
+from .api import add_options as add_service_options
 from .usage import Parser, refuse
 
 TABLES = ("summary", "confusion", "curves", "rules", "upper-bound", "calibration")
@@ -34,6 +35,16 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _expected(text: str) -> list[str] | dict[str, Any]:
+    items = [item.strip() for item in text.split(",")]
+    if "=" not in text:
+        return items
+    shares = dict(map(_setting, items))
+    if len(shares) < len(items):
+        raise argparse.ArgumentTypeError("give each label's share once")
+    return shares
+
+
 def _model(command: Parser, *, required: bool = True) -> None:
     about = f"a shipped guesser ({', '.join(CORPORA)}, gdi-transformer), a folder or a zip"
     command.add_argument("--model", "-m", required=required, help=about)
@@ -51,7 +62,18 @@ def _guess_keywords(command: Parser) -> None:
     about = "add candidates: the fewest labels that hold the right one this often, such as 0.9"
     command.add_argument("--coverage", type=float, metavar="SHARE", help=about)
     command.add_argument("--probabilities", action="store_true", help="add each label's, as p_BE")
-    command.set_defaults(keywords=("rule", "min_words", "coverage", "probabilities"))
+    command.add_argument("--max-words", type=int, metavar="N", help="decide by word N")
+    command.set_defaults(keywords=("rule", "min_words", "max_words", "coverage", "probabilities"))
+
+
+def _conversations(command: Parser) -> None:
+    about = "the only labels that can come, as BE,LU, or their shares, as BE=3,LU=1"
+    command.add_argument("--expecting", type=_expected, metavar="LABELS", help=about)
+    ways = command.add_mutually_exclusive_group()
+    about = "read the input as one conversation, and say after each line who is speaking now"
+    ways.add_argument("--follow", action="store_true", help=about)
+    about = "read the input as one finished conversation, and write a row for each turn"
+    ways.add_argument("--segments", action="store_true", help=about)
 
 
 def _json(command: Parser) -> None:
@@ -131,10 +153,13 @@ def parser() -> Parser:
     app.add_argument("--address", default="localhost", help="where to listen (default: localhost)")
     app.add_argument("--no-browser", action="store_true")
 
+    add_service_options(add("serve", "api:serve", "answer other programs over HTTP and WebSocket"))
+
     guess = add("guess", "guessing:guess", "guess each line of standard input or files, or a table")
     guess.add_argument("files", nargs="*", type=Path, metavar="FILE", help="- is standard input")
     _model(guess)
     _guess_keywords(guess)
+    _conversations(guess)
     _json(guess)
     guess.add_argument(
         "--lines", action="store_true", help="read plain lines, whatever the file's name"
@@ -152,6 +177,8 @@ def parser() -> Parser:
     )
     about = "texts in other languages, which the guesser is to call und"
     train.add_argument("--others", type=Path, metavar="FILE", help=about)
+    about = "words that are to be no evidence, such as names and places"
+    train.add_argument("--ignore", type=Path, metavar="FILE", help=about)
     _json(train)
     _reading(train, labels=True)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..base.workers import Workers
 from ..errors import EarlyGuessError
-from ..guesser.tabular import Answering, texts_in
+from ..guesser.tabular import Answering, Following, Segmenting, texts_in
 from ..storage.destination import check_destination
 from ..tables import GUARD_NOTE, Columns
 from ..tables.formats import started, whole
@@ -28,11 +28,12 @@ def guess(options: Namespace) -> None:
     paths, files = options.files or [STANDARD_INPUT], Files(options)
     if options.lines:
         refuse(options, TABLE_OPTIONS, "with --lines")
+    for way in options.given.keys() & {"follow", "segments"}:
+        refuse(options, " ".join([*options.keywords, "workers", "scheduler"]), f"with --{way}")
     style = style_of(options)
     if options.out:
         check_destination(options.out, "table", overwrite=options.overwrite)
-    asked = {name: getattr(options, name) for name in options.keywords if name in options.given}
-    answering = Answering(model(options), asked)
+    answering = _answering(options)
     gc.freeze()  # or each batch of rows would set off a search of all that has been loaded
     if len(paths) > 1:
         _check_are_lines(paths, files)
@@ -45,6 +46,15 @@ def guess(options: Namespace) -> None:
         say(f"Note: {note}")
     if output.guarded:
         say(f"Note: {GUARD_NOTE}")
+
+
+def _answering(options: Namespace) -> Answering:
+    guesser = model(options)
+    if options.expecting is not None:
+        guesser = guesser.expecting(options.expecting)
+    kind = Following if options.follow else Segmenting if options.segments else Answering
+    asked = {name: getattr(options, name) for name in options.keywords if name in options.given}
+    return kind(guesser, asked)
 
 
 def _check_are_lines(paths: list[Path], files: Files) -> None:
@@ -81,13 +91,19 @@ def _lines(path: Path, file: Opened, files: Files, answering: Answering, output:
     options = files.options
     _check_kept(path, options, is_kept=False)
     batches = line_batches(file.blocks(), options.encoding)
-    output.lines(answering.of(batches, list, _workers(path, options)))
+    output.lines(answering.of_lines(batches, _workers(path, options)))
 
 
 def _table(path: Path, file: Opened, files: Files, answering: Answering, output: Output) -> None:
     options = files.options
     table, batches = started(*files.batches(path, file))
     files.check_options()
+    if options.segments:  # a turn is no row of the table
+        text = table.text_column(options.text_column)
+        _check_kept(path, options, is_kept=False)
+        output.lines(answering.of_lines(map(texts_in(text), batches), Workers(1)))
+        report(path, table.describe(Columns(text), rows=answering.texts))
+        return
     is_json = table.format in (JSON_LINES, JSON_ARRAY)
     style = output.style or (Style.JSON if is_json and is_pipe(path) else Style.CSV)
     if is_json and style != Style.JSON:  # the header must name keys that only the last row has

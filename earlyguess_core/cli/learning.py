@@ -31,6 +31,7 @@ def train(options: Namespace) -> None:
     texts, labels, groups = files.labelled(options.file, speakers=True)
     dev = files.labelled(options.dev, known=sorted(set(labels)))[:2] if options.dev else None
     others = files.texts(options.others, is_extra=True) if options.others else []
+    ignore = files.texts(options.ignore, is_extra=True) if options.ignore else []
     files.check_options()
     name = options.out.resolve().stem
     with progress_bar() as progress:
@@ -40,6 +41,7 @@ def train(options: Namespace) -> None:
             dev=dev,
             groups=groups,
             others=others,
+            ignore=ignore,
             seed=options.seed,
             name=name,
             progress=progress,

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from enum import Enum
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from ..errors import EarlyGuessError
+from ..guesser.follower import Speaker
 from ..guesser.stream import Guess
-from ..guesser.tabular import Answering, Answers, beside, joined
+from ..guesser.tabular import TURN_FIELDS, Answering, Answers, beside, joined
 from ..storage.files import atomic_writer, scratch_beside
 from ..tables import Table
 from ..tables.rows import Row, cell_text
@@ -20,6 +21,7 @@ from .terminal import printable, say
 from .usage import refuse
 
 _PREVIEW = 60
+_USUAL = {*Guess._fields, *Speaker._fields, *TURN_FIELDS}
 
 
 class Style(Enum):
@@ -31,6 +33,21 @@ class Style(Enum):
 
 _STYLES = {".csv": Style.CSV, ".tsv": Style.TSV, ".xlsx": Style.XLSX} | dict.fromkeys(
     (".jsonl", ".ndjson", ".json"), Style.JSON
+)
+
+
+class _Place(NamedTuple):
+    """Where in the words an answer comes from, as people are shown it."""
+
+    heading: str
+    template: str
+    fields: tuple[str, ...]
+
+
+_PLACES = (
+    _Place("words read", "{} of {}", ("words_read", "words_total")),
+    _Place("since word", "{} of {}", ("since", "words_total")),
+    _Place("words", "{} to {}", ("start", "end")),
 )
 
 
@@ -54,13 +71,15 @@ class Output:
         self.guarded = False  # whether a cell was given an apostrophe
         self.sheet: XlsxRows | None = None
         self._file, self._names, self._has_header = file, names, False
+        self._place = next(place for place in _PLACES if place.fields[0] in names)
+        self._more = [name for name in names if name not in _USUAL]
         self._width = max(len(printable(label)) for label in (*labels, "label"))
 
     def lines(self, found: Iterable[tuple[list[str], Answers]]) -> None:
         is_first, self._has_header = not self._has_header, True
         if is_first and self.style is None and self._file.isatty():
-            rest = printable("  ".join([*self._names[len(Guess._fields) :], "text"]))
-            self._write(f"{'label':<{self._width}}  sure  words read  {rest}\n")
+            rest = printable("  ".join([*self._more, "text"]))
+            self._write(f"{'label':<{self._width}}  sure  {self._place.heading:>10}  {rest}\n")
         elif is_first and self.style not in (None, Style.JSON):
             self._rows([("text", *self._names)], self.style)
         for lines, answers in found:
@@ -101,12 +120,15 @@ class Output:
 
     def _readable(self, lines: list[str], answers: Answers) -> Iterator[str]:
         """Not a ``rich`` table, which needs every row before it can print the first."""
-        for line, label, sure, _, read, total, *more in zip(lines, *answers.values(), strict=True):
+        names = ("label", "confidence", *self._place.fields, *self._more)
+        for line, label, sure, first, last, *more in zip(
+            lines, *(answers[name] for name in names), strict=True
+        ):
             start = " ".join(line[:_PREVIEW].split()) + ("..." if line[_PREVIEW:] else "")
             percent = f"{sure:.0%}" if sure else "-"
             rest = printable("  ".join([*map(cell_text, more), start]))
-            read_of = f"{read} of {total}"
-            yield f"{printable(label):<{self._width}}  {percent:>4}  {read_of:>10}  {rest}\n"
+            place = self._place.template.format(first, last)
+            yield f"{printable(label):<{self._width}}  {percent:>4}  {place:>10}  {rest}\n"
 
 
 def _json_answers(answers: Answers) -> str:

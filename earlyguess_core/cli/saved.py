@@ -19,10 +19,14 @@ def check_unambiguous(name: str, kind: str, shipped: Path, otherwise: str) -> No
         )
 
 
+def check_model(name: str) -> None:
+    if name in shipped_guessers():
+        shipped = bundled("models", name)
+        check_unambiguous(name, "guesser", shipped, str(shipped))
+
+
 def model(options: Namespace) -> Guesser:
-    if options.model in shipped_guessers():
-        shipped = bundled("models", options.model)
-        check_unambiguous(options.model, "guesser", shipped, str(shipped))
+    check_model(options.model)
     return load(options.model)
 
 
@@ -34,8 +38,8 @@ def check_out(options: Namespace, kind: str, *, resumes: bool = False) -> None:
     """Before the work starts."""
     if not options.out:
         return
-    for value in (getattr(options, name, None) for name in ("file", "dev", "others", "search")):
-        if is_same(value, options.out):
+    for name in ("file", "dev", "others", "ignore", "search"):
+        if is_same(getattr(options, name, None), options.out):
             raise EarlyGuessError(f"{options.out} is also being read. Choose another path.")
     resuming = resumes and kind_at(options.out) == kind
     check_destination(options.out, kind, overwrite=options.overwrite or resuming)

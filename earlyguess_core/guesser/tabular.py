@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -12,10 +13,12 @@ from ..base.workers import Workers
 from ..rules.trace import UND
 from ..tables.rows import Row, in_batches
 from ..tables.table import Table
+from .follower import Speaker
 from .guesser import Guesser
 
 Answers = dict[str, list[Any]]  # the columns of ``Guesser.guess``, as plain values
 _Batch = TypeVar("_Batch")
+TURN_FIELDS = ("start", "end", "label", "confidence")
 _DECIMALS = 4
 # Text in a guesser's own language is rarely refused, so this many point to the wrong file.
 _NEARLY_ALL, _ENOUGH_TEXTS = 0.8, 3
@@ -67,6 +70,12 @@ class Answering:
             self.named += count - answers["label"].count(UND)
             yield waiting.popleft(), answers
 
+    def of_lines(
+        self, batches: Iterable[list[str]], workers: Workers
+    ) -> Iterator[tuple[list[str], Answers]]:
+        """Texts, with their answers."""
+        return self.of(batches, list, workers)
+
     def notes(self) -> list[str]:
         refused = self.worded - self.named
         if self.worded < _ENOUGH_TEXTS or refused < _NEARLY_ALL * self.worded:
@@ -75,6 +84,45 @@ class Answering:
             f"{refused:,} of {self.worded:,} texts are {UND}: not in this guesser's language. "
             "Check the guesser, the text column and the encoding."
         ]
+
+
+class Following(Answering):
+    """The texts are the pieces of one conversation. Each answer says who is speaking by then."""
+
+    def names(self) -> list[str]:
+        return list(self.guesser.follow().push("")._fields)  # not every guesser can follow
+
+    def of(
+        self, batches: Iterable[_Batch], texts_in: Callable[[_Batch], list[str]], workers: Workers
+    ) -> Iterator[tuple[_Batch, Answers]]:
+        follower = self.guesser.follow()
+        for batch in batches:
+            texts = texts_in(batch)
+            found = list(map(follower.push, texts))
+            worded = [now.label for now, text in zip(found, texts, strict=True) if text.strip()]
+            self.texts += len(texts)
+            self.worded += len(worded)
+            self.named += len(worded) - worded.count(UND)
+            answers = {name: [getattr(now, name) for now in found] for name in Speaker._fields}
+            answers["confidence"] = _plain(np.array(answers["confidence"], float))
+            yield batch, answers
+
+
+class Segmenting(Answering):
+    """The texts are one finished conversation. ``of_lines`` gives its turns in their place."""
+
+    def names(self) -> list[str]:
+        return list(self.guesser.segments(""))
+
+    def of_lines(
+        self, batches: Iterable[list[str]], workers: Workers
+    ) -> Iterator[tuple[list[str], Answers]]:
+        texts = list(chain.from_iterable(batches))
+        self.texts += len(texts)
+        text = " ".join(texts)
+        words, turns = text.split(), self.guesser.segments(text)
+        said = [" ".join(words[turn.start : turn.end]) for turn in turns.itertuples()]
+        yield said, {name: _plain(turns[name].to_numpy()) for name in TURN_FIELDS}
 
 
 def beside(columns: Sequence[str], added: Iterable[str]) -> list[str]:
