@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.markers import write_markers
 from ..base.progress import Progress, quiet
 from ..guesser.evaluating import evaluate
 from ..guesser.guesser import Guesser
@@ -101,6 +102,8 @@ def rebuild(
     scores = guesser.card.scores | run.headline("test")
     for path in guesser_path:
         replace(guesser, card=replace(guesser.card, scores=scores)).save(path, overwrite=overwrite)
+    if name == "ngram":
+        write_markers(guesser, *corpora.training_data(corpus, ili_dev_only=True)[0], models)
     words = _SAMPLED_WORDS.get(corpus, {"dev": _DEV_WORDS, "test": len(run.correct)})
     for split, each in (("dev", dev), ("test", run)):
         each.sample(words[split]).save(paths[split], overwrite=overwrite)

@@ -31,7 +31,7 @@ _NGRAM: dict[str, Recipe] = {
     "gdi": {
         "mix": published.gdi,
         "default_loss": 0.008,
-        "settings": {"smoothing": 1.5, "epochs": 5},
+        "settings": {"smoothing": 0.4, "epochs": 8},
     },
     # ADI's dev set is recognised speech, as its test set is, and much unlike its training set.
     "adi": {

@@ -33,7 +33,7 @@ USUAL_WORDS = "usual_words"  # among a guesser's thresholds: the longest text th
 # this much for each e-fold of length up to a bound, and less as the end comes near. And this share
 # of the unusual words is always read, since new speakers make a guesser too sure. Chosen on dev
 # texts, four and ten joined: `python -m benchmarks.conversations --dev`.
-_CARE, _MOST_CARE, _ALWAYS_READ = 8.0, 5.5, 0.3
+_CARE, _MOST_CARE, _ALWAYS_READ = 8.0, 5.5, 0.5
 _HELP = (
     "Choose learned, learned:SCORE, confidence, confidence:0.9, fixed:WORDS, full, "
     "or any of p1, p2, p3, p4, l1 and l2; join several with &."
