@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -114,6 +115,13 @@ def _settings(command: Parser) -> None:
     )
 
 
+def _speakers(command: Parser) -> None:
+    groups = command.add_mutually_exclusive_group()
+    about = "a speaker or source, whose texts stay together (default: a column that names speakers)"
+    groups.add_argument("--group-column", metavar="NAME", help=about)
+    groups.add_argument("--no-groups", action="store_true", help="go by text, not by speaker")
+
+
 def _learning(command: Parser, scorer: str | None) -> None:
     command.add_argument(
         "--scorer", default=scorer, help="ngram, svm, rnn, transformer or ensemble"
@@ -122,10 +130,7 @@ def _learning(command: Parser, scorer: str | None) -> None:
     command.add_argument(
         "--dev", type=Path, metavar="FILE", help="held-out texts, like those to come"
     )
-    groups = command.add_mutually_exclusive_group()
-    about = "a speaker or source to split by (default: a column that names speakers)"
-    groups.add_argument("--group-column", metavar="NAME", help=about)
-    groups.add_argument("--no-groups", action="store_true", help="split by text, not by speaker")
+    _speakers(command)
     command.add_argument("--profile", help="the cleaning: typed, buckwalter or raw")
     command.add_argument("--seed", type=_count, default=0)
 
@@ -136,6 +141,47 @@ def check_shared(options: argparse.Namespace) -> None:
         refuse(options, "workers", "with --scheduler")
     if options.handler in ("guessing:guess", "results:evaluate") and not options.out:
         refuse(options, "overwrite", "without --out")
+
+
+def _research(add: Callable[[str, str, str], Parser]) -> None:
+    explain = add("explain", "research:explain", "show what each word of a text did to the odds")
+    explain.add_argument("text", nargs="+", metavar="TEXT")
+
+    markers = add("markers", "research:markers", "list the words that most mark each dialect")
+    about = "default: a shipped guesser's training texts"
+    markers.add_argument("file", nargs="?", type=Path, metavar="FILE", help=about)
+    markers.add_argument("--top", type=_count, default=20, metavar="N", help="for each label (20)")
+    _reading(markers, labels=True)
+
+    shares = add("shares", "research:shares", "estimate how much of a file is in each dialect")
+    keep = add("keep", "research:keep", "keep the texts of one dialect, at a wanted precision")
+    for command in (shares, keep):
+        command.add_argument("file", type=Path, metavar="FILE")
+        _reading(command, labels=False)
+    keep.add_argument("--label", required=True)
+    keep.add_argument("--precision", type=float, default=0.9, metavar="SHARE", help="default: 0.9")
+    _out(keep, "write to a .csv, .tsv, .xlsx or .jsonl file", required=False)
+    for command in (explain, markers, shares, keep):
+        _model(command)
+
+    compare = add("compare", "research:compare", "test one run against another of the same texts")
+    for name in ("run", "other"):
+        compare.add_argument(name, help="a saved run, or a shipped one such as gdi/svm")
+    _rule(compare)
+    compare.add_argument("--other-rule", metavar="RULE", help="for the other run (default: --rule)")
+
+    wrap = add("wrap", "research:wrap", "make a run of your own classifier, stopping early")
+    about = "FILE.py:NAME, which runs that file, or a Hugging Face model's name or folder"
+    wrap.add_argument("classifier", metavar="MODEL", help=about)
+    wrap.add_argument("file", type=Path, metavar="FILE", help="labelled texts to test it on")
+    about = "other labelled texts that are new to it, to calibrate on"
+    wrap.add_argument("--dev", type=Path, required=True, metavar="FILE", help=about)
+    wrap.add_argument("--classes", metavar="A,B", help="the labels of its columns, in order")
+    _speakers(wrap)
+    _out(wrap, "save the run as a folder or zip")
+    _reading(wrap, labels=True)
+    for command in (explain, markers, shares, keep, compare, wrap):
+        _json(command)
 
 
 def parser() -> Parser:
@@ -206,6 +252,8 @@ def parser() -> Parser:
     report.add_argument("--published", action="store_true", help="count rules as the paper does")
     _rule(report)
     _json(report)
+
+    _research(add)
 
     calibrate = add(
         "calibrate", "learning:calibrate", "set how early a guesser stops, on your text"
