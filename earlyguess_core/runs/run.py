@@ -125,7 +125,7 @@ class Run:
         )
         figures = {"texts": whole.gold, **whole.scores()._asdict(), "early_f1": early.scores().f1}
         return {
-            label: {name: round(values[column].item(), 4) for name, values in figures.items()}
+            label: {name: round(float(values[column]), 4) for name, values in figures.items()}
             for column, label in enumerate(self.labels)
             if whole.gold[column]
         }
