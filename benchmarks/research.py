@@ -127,7 +127,7 @@ def wrapping() -> None:
         run, some = eg.evaluate(guesser, *test), test.texts[:500]
         whole, early = scores(run, "full"), scores(run)
         every = [prefix for text in some for prefix in prefixes(text)]
-        speed = _cpu(model.predict_proba, every, times=1) / _cpu(guesser.guess, some, times=1)
+        speed = _cpu(model.predict_proba, every, times=2) / _cpu(guesser.guess, some, times=2)
         lost = {"whole": whole["accuracy"], "lost": whole["accuracy"] - early["accuracy"]}
         figures = {k: 100 * v for k, v in (lost | {"read %": early["share_read"]}).items()}
         rows.append({"corpus": name, **figures, "times as fast as every prefix": speed})

@@ -158,7 +158,7 @@ def test_rare_labels_are_protected_and_can_be_favoured():
     assert even.card.label_scores["west"]["recall"] > card["west"]["recall"] + 0.1
     assert even.mix.shares == pytest.approx([1 / 3] * 3)
     again = eg.load(io.BytesIO(even.to_bytes()))
-    assert again.card == replace(even.card, data=again.card.data, settings=again.card.settings)
+    assert again.to_bytes() == even.to_bytes()
     assert again.expecting(even.labels).guess(test[0]).equals(even.guess(test[0]))
 
 

@@ -1,16 +1,15 @@
 """Asking a wrapped model for no more prefixes than a rule needs."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Array, select
+from ..base.arrays import owners, select
 from ..base.inputs import batches
 from ..fragmenter.fragments import fragment
 from ..rules.own import Decider
 from ..rules.trace import Trace
-from ..scorer.prefixes import score_prefixes
+from ..scorer.prefixes import repeating, score_distinct
 from ..scorer.wrapped import WrappedScorer
 from .reader import Reader
 
@@ -25,23 +24,21 @@ def traces_to_the_stop(reader: Reader, texts: Iterable[str], rule: Decider) -> I
 
 
 def _in_rounds(reader: Reader, scorer: WrappedScorer, texts: list[str], rule: Decider) -> Trace:
-    known: dict[str, Array] = {}
-
-    def remembering(prefixes: list[str]) -> Array:
-        if new := [prefix for prefix in prefixes if prefix not in known]:
-            known.update(zip(new, scorer.score_texts(new), strict=True))
-        return np.array([known[prefix] for prefix in prefixes])
-
-    fragments, labels = fragment(texts, reader.cleaner), len(reader.labels)
-    scores = np.zeros((len(fragments.word_ids), labels), np.float32)
+    fragments = fragment(texts, reader.cleaner)
+    words = list(fragments.words())
+    scores = np.zeros((len(fragments.word_ids), len(reader.labels)), np.float32)
     trace = reader.trace_of(fragments, scores, reader.scope.score(fragments)[0])
-    waiting, depth = np.flatnonzero(trace.lengths), 1
+    counts, owner = np.where(fragments.evidence, trace.counts, 0), owners(trace.offsets)
+    waiting, done, nothing = np.flatnonzero(trace.lengths), 0, np.zeros_like(scores[:1])
     while len(waiting):
-        own = fragments.take(waiting).compact()
-        rows = select(trace.offsets, waiting)[0]
-        scores[rows] = score_prefixes(own, None, remembering, labels, depth)[0]
-        so_far = trace.take(waiting)
-        last_read = so_far.offsets[:-1] + rule.decide(so_far).words_read - 1
-        waiting = waiting[so_far.counts[last_read].clip(max=scorer.longest) > depth]
-        depth = min(max(depth + 1, int(depth * _GROWTH)), scorer.longest)
-    return replace(trace, scores=scores)
+        depth = min(max(done + 1, int(done * _GROWTH)), scorer.longest)
+        rows, offsets = select(trace.offsets, waiting)
+        if len(new := rows[(counts[rows] > done) & (counts[rows] <= depth)]):
+            ends = zip(owner[new].tolist(), counts[new].tolist(), strict=True)
+            prefixes = [" ".join(words[text][:count]) for text, count in ends]
+            scores[new] = score_distinct(prefixes, scorer.score_texts)
+        is_scored = (counts[rows] > 0) & (counts[rows] <= depth)
+        scores[rows] = repeating(scores[rows], is_scored, offsets, nothing)
+        last_read = trace.offsets[waiting] + rule.decide(trace.take(waiting)).words_read - 1
+        waiting, done = waiting[trace.counts[last_read].clip(max=scorer.longest) > depth], depth
+    return trace

@@ -39,13 +39,21 @@ def score_prefixes(
 
     prefixes = new_prefixes()
     for start in range(0, len(rows), _PREFIXES_AT_ONCE):
-        places: dict[str, int] = {}
-        order = [places.setdefault(p, len(places)) for p in islice(prefixes, _PREFIXES_AT_ONCE)]
-        scores[rows[start : start + len(order)]] = score(list(places))[order]
-
-    # Every other row repeats the latest scored row of its text, if there is one.
-    every = np.arange(len(scores))
-    latest = np.maximum.accumulate(np.where(is_new, every, -1))
-    has_one = latest > every - positions(fragments.offsets)
-    scores = np.where(has_one[:, None], scores[latest], last)
+        batch = list(islice(prefixes, _PREFIXES_AT_ONCE))
+        scores[rows[start : start + len(batch)]] = score_distinct(batch, score)
+    scores = repeating(scores, is_new, fragments.offsets, last)
     return scores, (seen, scores[-1].copy() if len(scores) else last)
+
+
+def score_distinct(prefixes: list[str], score: Callable[[list[str]], Array]) -> Array:
+    places: dict[str, int] = {}
+    order = [places.setdefault(prefix, len(places)) for prefix in prefixes]
+    return score(list(places))[order]
+
+
+def repeating(scores: Array, is_scored: Array, offsets: Array, before: Array) -> Array:
+    """Every other row repeats the latest scored row of its text, or else ``before``."""
+    every = np.arange(len(scores))
+    latest = np.maximum.accumulate(np.where(is_scored, every, -1))
+    has_one = latest > every - positions(offsets)
+    return np.where(has_one[:, None], scores[latest], before)
