@@ -76,3 +76,18 @@ def test_wrap_and_compare(run, toy, posts, tmp_path):
     assert first["figure"] == "accuracy" and first["run"] == whole["accuracy"] > 0.7
     assert "early_words" in run("compare gdi/ngram gdi/svm")
     assert "different texts" in run("compare gdi/ngram toy.zip", 1)
+
+
+def test_own_mix_class_weight_and_speakers(run, toy, posts, tmp_path):
+    rows = run("guess posts.csv -m toy --own-mix --json")
+    assert [row["guess_label"] for row in rows] == list(toy.guess(posts[0], own_mix=True).label)
+    assert "not a pipe" in run("guess -m toy --own-mix", 2)
+    run("train posts.csv --class-weight west=4 --out mine")
+    assert eg.load("./mine").card.class_weight == {"north": 1, "south": 1, "west": 4}
+    assert [row["label"] for row in run("report mine --table labels --json")] == list(toy.labels)
+    lines = (
+        f"{text},{label},s{at % 6}\n" for at, (text, label) in enumerate(zip(*posts, strict=True))
+    )
+    (tmp_path / "spoken.csv").write_text("text,label,speaker\n" + "".join(lines))
+    run("evaluate spoken.csv -m toy --workers 1 --out run.zip")
+    assert len(set(eg.load_run("run.zip").groups)) == 6

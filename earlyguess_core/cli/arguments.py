@@ -10,7 +10,7 @@ from ..papers.corpora import CORPORA
 from .api import add_options as add_service_options
 from .usage import Parser, refuse
 
-TABLES = ("summary", "confusion", "curves", "rules", "upper-bound", "calibration")
+TABLES = ("summary", "labels", "confusion", "curves", "rules", "upper-bound", "calibration")
 
 
 def _setting(text: str) -> tuple[str, Any]:
@@ -44,6 +44,10 @@ def _expected(text: str) -> list[str] | dict[str, Any]:
     if len(shares) < len(items):
         raise argparse.ArgumentTypeError("give each label's share once")
     return shares
+
+
+def _class_weight(text: str) -> Any:
+    return _expected(text) if "=" in text else text
 
 
 def _model(command: Parser, *, required: bool = True) -> None:
@@ -206,6 +210,8 @@ def parser() -> Parser:
     _model(guess)
     _guess_keywords(guess)
     _conversations(guess)
+    about = "first estimate how common each label is in these files, and answer in that light"
+    guess.add_argument("--own-mix", action="store_true", help=about)
     _json(guess)
     guess.add_argument(
         "--lines", action="store_true", help="read plain lines, whatever the file's name"
@@ -225,6 +231,8 @@ def parser() -> Parser:
     train.add_argument("--others", type=Path, metavar="FILE", help=about)
     about = "words that are to be no evidence, such as names and places"
     train.add_argument("--ignore", type=Path, metavar="FILE", help=about)
+    about = "balanced, or weights such as BS=3,LU=2, to favour rare labels"
+    train.add_argument("--class-weight", type=_class_weight, metavar="WEIGHTS", help=about)
     _json(train)
     _reading(train, labels=True)
 
@@ -239,6 +247,7 @@ def parser() -> Parser:
     evaluate.add_argument("--scorer", metavar="RECIPE", help=about)
     _settings(evaluate)
     _rule(evaluate)
+    _speakers(evaluate)
     _out(evaluate, "save the run as a folder or zip", required=False)
     _json(evaluate)
     _workers(evaluate)

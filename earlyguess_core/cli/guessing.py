@@ -21,7 +21,7 @@ from .output import Output, Style, output_to, style_of
 from .reading import STANDARD_INPUT, TABLE_OPTIONS, Files, is_pipe, report
 from .saved import model
 from .terminal import say
-from .usage import refuse
+from .usage import UsageError, refuse
 
 
 def guess(options: Namespace) -> None:
@@ -33,7 +33,7 @@ def guess(options: Namespace) -> None:
     style = style_of(options)
     if options.out:
         check_destination(options.out, "table", overwrite=options.overwrite)
-    answering = _answering(options)
+    answering = _answering(options, paths, files)
     gc.freeze()  # or each batch of rows would set off a search of all that has been loaded
     if len(paths) > 1:
         _check_are_lines(paths, files)
@@ -48,10 +48,15 @@ def guess(options: Namespace) -> None:
         say(f"Note: {GUARD_NOTE}")
 
 
-def _answering(options: Namespace) -> Answering:
+def _answering(options: Namespace, paths: list[Path], files: Files) -> Answering:
     guesser = model(options)
     if options.expecting is not None:
         guesser = guesser.expecting(options.expecting)
+    if options.own_mix:
+        if any(path.exists() and is_pipe(path) or path == STANDARD_INPUT for path in paths):
+            raise UsageError("--own-mix reads the texts twice, so it needs a file, not a pipe.")
+        each = (files.column(path, lines=options.lines) for path in paths)
+        guesser = guesser.expecting_mix_of(text for table, at in each for text in table.column(at))
     kind = Following if options.follow else Segmenting if options.segments else Answering
     asked = {name: getattr(options, name) for name in options.keywords if name in options.given}
     return kind(guesser, asked)

@@ -42,6 +42,7 @@ def train(options: Namespace) -> None:
             groups=groups,
             others=others,
             ignore=ignore,
+            class_weight=options.class_weight,
             seed=options.seed,
             name=name,
             progress=progress,

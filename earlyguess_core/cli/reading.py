@@ -62,13 +62,24 @@ class Files:
         self._used |= table.options
         return table, batches
 
-    def texts(self, path: Path, *, is_extra: bool = False) -> list[str]:
-        """An extra file need not be a table, or have the main one's columns."""
+    def column(
+        self, path: Path, *, is_extra: bool = False, lines: bool = False
+    ) -> tuple[Table, int]:
+        """The whole file, and the place of its texts.
+
+        An extra file need not be a table, or have the main one's columns.
+        """
         with self.open(path, Limits()) as file:
-            as_table = (self._looks_like_table if is_extra else self.is_table)(path, file)
+            is_one = self._looks_like_table if is_extra else self.is_table
+            as_table = not lines and is_one(path, file)
             table = whole(*self.batches(path, file, lines=not as_table))
             name = self.options.text_column
-            text = table.text_column(None if is_extra and name not in table.columns else name)
+            return table, table.text_column(
+                None if is_extra and name not in table.columns else name
+            )
+
+    def texts(self, path: Path, *, is_extra: bool = False) -> list[str]:
+        table, text = self.column(path, is_extra=is_extra)
         report(path, table.describe(Columns(text)))
         return table.column(text)
 

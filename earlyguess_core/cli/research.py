@@ -14,8 +14,7 @@ from ..guesser.tabular import Answering, texts_in
 from ..runs.run import Run
 from ..runs.shipped import load_run
 from ..storage.bundled import shipped_guessers
-from ..tables import GUARD_NOTE, Columns, Limits
-from ..tables.formats import whole
+from ..tables import GUARD_NOTE, Columns
 from ..tables.rows import in_batches
 from .output import Style, output_to, style_of
 from .reading import FILE_OPTIONS, Files, report
@@ -67,10 +66,7 @@ def keep(options: Namespace) -> None:
         refuse(options, "overwrite", "without --out")
     check_out(options, "table")
     guesser, files = model(options), Files(options)
-    with files.open(options.file, Limits()) as file:
-        as_lines = not files.is_table(options.file, file)
-        table = whole(*files.batches(options.file, file, lines=as_lines))
-        text = table.text_column(options.text_column)
+    table, text = files.column(options.file)
     report(options.file, table.describe(Columns(text)))
     files.check_options()
     texts = table.column(text)

@@ -26,6 +26,7 @@ from .usage import UsageError, refuse
 
 # Of the options that say how to count, those that each table of a report does not take.
 _NOT_TAKEN = {
+    "labels": "published",
     "confusion": "published",
     "curves": "rule min_words published",
     "upper-bound": "rule min_words published",
@@ -37,7 +38,7 @@ def evaluate(options: Namespace) -> None:
     if options.file:
         refuse(options, "split", "with a file")
     else:
-        refuse(options, FILE_OPTIONS, "without a file")
+        refuse(options, f"{FILE_OPTIONS} group_column no_groups", "without a file")
     if not options.scorer:
         refuse(options, "set", "without --scorer")
     elif options.split == "dev":
@@ -70,9 +71,11 @@ def _run(options: Namespace, progress: Progress) -> runs.Run:
         raise EarlyGuessError("Give --model and a labelled file, or --corpus.")
     if options.file:
         files = Files(options)
-        texts, labels, _ = files.labelled(options.file, known=guesser.labels)
+        texts, labels, groups = files.labelled(options.file, speakers=True, known=guesser.labels)
         files.check_options()
-        return evaluating.evaluate(guesser, texts, labels, workers=workers, progress=progress)
+        return evaluating.evaluate(
+            guesser, texts, labels, groups=groups, workers=workers, progress=progress
+        )
     own = guesser.card.data.get("corpus")
     if not (corpus := options.corpus or own):
         raise EarlyGuessError("Give a labelled file to evaluate this guesser on.")
@@ -132,6 +135,7 @@ def report(options: Namespace) -> None:
 
     tables = {
         "summary": summary,
+        "labels": lambda: overview.by_label(run, rule, min_words).reset_index(),
         "confusion": lambda: overview.confusion_table(run, rule, min_words).reset_index(),
         "curves": lambda: curves.by_length(run),
         "rules": rules,
