@@ -22,8 +22,10 @@ from .scope import NOTHING, Scope
 _OWN_WORDS, _WORDS_WITH_OTHERS = 150_000, 500_000
 # The bias lets this share of held-out texts be refused, within bounds that stray rows cannot move.
 _REFUSED, _LEAST_BIAS, _MOST_BIAS = 0.0005, 1.0, 3.5
-# Against real neighbours it must be low, or short Standard German passes for Swiss.
-_BIAS_WITH_OTHERS = 1.25
+# With ``others``, it must also refuse this share of them, within bounds of its own: beside a very
+# close neighbour it stays low, or short Standard German would pass for Swiss.
+_OTHERS_REFUSED, _BOUNDS_WITH_OTHERS = 0.995, (1.25, 2.5)
+_HELD_OUT = slice(19, None, 20)
 
 
 class _Group(NamedTuple):
@@ -71,9 +73,11 @@ def fit_scope(examples: Examples, cleaner: Cleaner, others: list[str], kin: list
         for name in disowned
         for text in languages.made_up_texts(name, 10 * TEXTS_PER_LANGUAGE, generator)
     ]
+    held_out = others[_HELD_OUT]
+    del others[_HELD_OUT]
     against = [texts for texts in (foreign, others, made_up + standard) if texts]
     scope = fitted(_Group(own, True, len(against)), *(_Group(each, False, 1) for each in against))
-    return replace(scope, bias=_bias(scope, dev.fragments, has_others=bool(others)))
+    return replace(scope, bias=_bias(scope, dev.fragments, fragment(held_out, cleaner)))
 
 
 def _weights(groups: Sequence[_Group], cleaner: Cleaner, seed: int) -> Stepped:
@@ -89,13 +93,15 @@ def _final_scores(scope: Scope, texts: Fragments) -> Array:
     return scope.score(texts)[0][texts.offsets[1:][np.diff(texts.offsets) > 0] - 1]
 
 
-def _bias(scope: Scope, own: Fragments, *, has_others: bool) -> float:
+def _bias(scope: Scope, own: Fragments, others: Fragments) -> float:
     scores = _final_scores(scope, own)
     scores = scores[scores > NOTHING]
     lowest = np.quantile(scores, _REFUSED) if len(scores) else -np.inf
     # A small sample shows little of the variety that its language has.
     doubt = min(300 / max(len(scores), 1), 3)
-    bias = _BIAS_WITH_OTHERS if has_others else np.clip(1 - lowest, _LEAST_BIAS, _MOST_BIAS)
+    bias = np.clip(1 - lowest, _LEAST_BIAS, _MOST_BIAS)
+    if len(against := _final_scores(scope, others)):
+        bias = np.clip(min(bias, -np.quantile(against, _OTHERS_REFUSED)), *_BOUNDS_WITH_OTHERS)
     return float(bias + doubt)
 
 

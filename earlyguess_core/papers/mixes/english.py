@@ -16,7 +16,7 @@ from ..names import cased
 from ..names.listed import package
 from ..others import other_languages
 from ..readers import Row
-from .sifting import Mix, mix_of
+from .sifting import Mix, bare, bared, mix_of
 
 _GB, _US = "EN-GB", "EN-US"
 # On wordfreq's scale a British spelling is about 0.4 rarer than the American. Far outside
@@ -44,7 +44,7 @@ def _contrasts() -> Iterator[_Contrast]:
         )
     for line in Path(__file__).with_name("english_words.txt").read_text("utf-8").splitlines()[1:]:
         label, _, terms = line.partition(": ")
-        for term in terms.split(", "):
+        for term in map(bare, terms.split(", ")):
             # A phrase's own words, backwards, keep each of them from becoming a marker.
             other = " ".join(reversed(term.split())) if " " in term else ""
             yield _Contrast(term, other) if label == _GB else _Contrast(other, term)
@@ -69,17 +69,17 @@ def _pairs(contrasts: list[_Contrast], sentences: list[str], random: Random) -> 
 
 
 def english() -> Mix:
-    """Punctuation stays, as "Mr." and where a quote closes differ between the two."""
+    """Punctuation would add a point or two on news, but makes it sure of what both write."""
     news = corpora.rows("en", "train", everything=True)
     web = other_languages()["en"]
     contrasts = list(_contrasts())
     rows = [
         Row(" ".join(row.text.split()[start:]), label, row.text)
-        for row in news
+        for row in bared(news)
         for label in row.label.split(",")  # a text that shows neither variety has both labels
         for start in range(_NEWS_STARTS)
     ]
-    rows += _pairs(contrasts, web, Random(0))
+    rows += _pairs(contrasts, list(map(bare, web)), Random(0))
     names = cased.english([row.text for row in news] + web)
     return mix_of(
         rows,

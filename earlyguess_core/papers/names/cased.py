@@ -81,8 +81,8 @@ def english(texts: Iterable[str]) -> set[str]:
     names = without_ordinary(words | famous | world("en", ("GB", "US")), cases)
     # Ignoring every word that is sometimes part of a name ("County") cost two points.
     names = {name for name in names | capitalised(cases) if not cases.small[name]} - _NO_NAMES
-    plurals = without_ordinary((f"{name}s" for name in names), cases)
-    return names | plurals | {f"{name}'s" for name in names}
+    # Apostrophes are dropped in cleaning, so a possessive looks like a plural.
+    return names | without_ordinary((f"{name}s" for name in names), cases)
 
 
 def spanish(texts: Iterable[str]) -> set[str]:
