@@ -31,7 +31,7 @@ async def _next_view(socket: Any) -> tuple[ForwardMsg, dict[str, Any]]:
     while True:
         message = ForwardMsg.FromString(await socket.recv())
         if message.delta.new_element.bidi_component.component_name == "typing_wire":
-            return message, json.loads(message.delta.new_element.bidi_component.json)
+            return message, json.loads(message.delta.new_element.bidi_component.json)[0]
 
 
 async def _visitor(

@@ -6,15 +6,15 @@ from earlyguess_core.rules.rule import MEANINGS
 
 # Okabe and Ito's colour-blind-safe set, then more. Lines and bars are always named too.
 PALETTE = (
-    *("#2a80d4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#999933"),
-    *("#8b6fd8", "#44aa99", "#b5476b", "#c9b458", "#7d8fa3", "#a6761d"),
+    *("#2a80d4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8b6fd8"),
+    *("#999933", "#44aa99", "#b5476b", "#c9b458", "#7d8fa3", "#a6761d"),
 )
 ACCENT, MUTED = "#6c63f0", "#8a8d9b"
 _SCORERS = {
     "ngram": ("N-grams (default)", ACCENT),
     "ensemble": ("Ensemble", PALETTE[4]),
     "svm": ("2018 SVM", PALETTE[8]),
-    "rnn": ("2018 RNN", PALETTE[6]),
+    "rnn": ("2018 RNN", PALETTE[7]),
     "bert-base-cased": ("BERT-base-cased", PALETTE[9]),
     "german-bert": ("German BERT", PALETTE[12]),
     "indic-bert": ("IndicBERT", PALETTE[0]),

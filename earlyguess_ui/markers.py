@@ -1,12 +1,14 @@
 """The words that give each dialect away."""
 
+from html import escape
+
 import streamlit as st
 
 from earlyguess_core.guesser.guesser import Guesser
 
 from . import url
 from .families import Varieties
-from .layout import note, text_table
+from .layout import note
 
 _SHOWN = 12
 
@@ -18,10 +20,20 @@ def markers(key: str, guesser: Guesser) -> None:
     from earlyguess_core.analysis.markers import shipped_markers  # not on a first answer's way
 
     about, table = Varieties.of(key, guesser), shipped_markers(key)
-    rows = [
-        (about.with_language(column, about.names[column]), " · ".join(found[:_SHOWN]))
+    rows = (
+        _row(about.with_language(column, about.names[column]), about.colours[column], found)
         for column, label in enumerate(guesser.labels)
         if (found := table.loc[table["label"] == label, "word"].tolist())
-    ]
-    text_table(("Dialect", "Its markers, strongest first"), rows)
-    note("Common words of its training texts that, read alone, put one dialect furthest ahead.")
+    )
+    st.html(f'<dl style="margin:0">{"".join(rows)}</dl>')
+    note(
+        "Common words of its training texts that, read alone, put one dialect furthest ahead. "
+        "The strongest come first."
+    )
+
+
+def _row(name: str, colour: str, words: list[str]) -> str:
+    style = f"margin:0 0 0.6rem;padding-left:0.7rem;border-left:4px solid {colour}"
+    listed = escape(" · ".join(words[:_SHOWN]))
+    entry = f'<dt><b>{escape(name)}</b></dt><dd style="margin:0"><bdi>{listed}</bdi></dd>'
+    return f'<div style="{style}">{entry}</div>'

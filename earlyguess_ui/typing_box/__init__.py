@@ -63,15 +63,21 @@ def still_box(view: dict[str, Any]) -> None:
     _mount("still_box", _LIVE, {"still": view})
 
 
+def _as_json(data: dict[str, Any]) -> list[dict[str, Any]]:
+    """Streamlit searches a bare dictionary for tables, and imports pandas to do it."""
+    return [data]
+
+
 def _mount(name: str, parts: dict[str, Any], setup: dict[str, Any]) -> None:
     data = {"examples": [], **setup, "name": name, "limit": TYPED_CHARACTERS}
-    st.components.v2.component(name, **parts)(key=f"eg-{name}", data=data)
+    st.components.v2.component(name, **parts)(key=f"eg-{name}", data=_as_json(data))
 
 
 def send_view(view: dict[str, Any], typed: Typed) -> str | None:
     """The answer to ``typed``. Returns a family, if the visitor asked to switch to one."""
     data = view | {"serial": typed.serial} | (TOO_LONG._asdict() if typed.is_too_long else {})
     wire = st.components.v2.component("typing_wire", js=_WIRE)
-    result = wire(key=_KEY, data=data, on_typed_change=lambda: None, on_switch_change=lambda: None)
+    events: dict[str, Any] = {"on_typed_change": lambda: None, "on_switch_change": lambda: None}
+    result = wire(key=_KEY, data=_as_json(data), **events)
     wanted = result.get("switch")
     return wanted if isinstance(wanted, str) else None

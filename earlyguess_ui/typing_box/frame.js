@@ -83,7 +83,7 @@ function start(root, setup) {
   return box;
 }
 
-export default function ({ parentElement, data: setup }) {
+export default function ({ parentElement, data: [setup] }) {
   const root = parentElement.querySelector(".box");
   const box = (root.box ??= start(root, setup));
   const before = box.setup;

@@ -34,7 +34,7 @@ function receive(box, serial) {
 
 function connect(box, show) {
   const update = () => {
-    const view = window.earlyGuessWire?.data;
+    const view = window.earlyGuessWire?.data[0];
     if (!view || !fits(view)) return; // the wire may still be the last page's
     const isNew = !box.wire;
     box.wire = window.earlyGuessWire;

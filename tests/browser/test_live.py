@@ -197,7 +197,7 @@ def test_the_sliders_say_what_they_cost_and_markers_are_listed(app, visit, shipp
     expect(page.get_by_text("never stops before 15 words")).to_be_visible()
     page.get_by_text("Show the words that give").click()
     table = shipped_markers("gdi")
-    expect(page.get_by_role("row", name="Zurich")).to_contain_text(
+    expect(page.locator("dl div", has_text="Zurich")).to_contain_text(
         table[table["label"] == "ZH"]["word"].iloc[0]
     )
 
