@@ -1,17 +1,18 @@
-"""One look for all charts: Plotly for lines and points, Altair for grids and bars."""
+"""One look for all charts: Plotly for lines and points, Altair for grids, bars and intervals."""
 
 import html
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from .look import ACCENT, MUTED
+from .look import ACCENT, MUTED, PALETTE
 
 Series = dict[str, Any]
 Spec = dict[str, Any]
 _PERCENT = "%{x}: %{y:.1%}"
+_CHARACTERS_ACROSS, _ROWS_WITH_NUMBERS = 30, 20  # what a heat map has room for on a phone
 
 
 def line(
@@ -47,7 +48,9 @@ def points(
     **more: Any,
 ) -> Series:
     mode = "markers+text" if "text" in more else "markers"
-    marker = {"color": colour, "symbol": symbol, "size": size}
+    marker: Spec = {"color": colour, "symbol": symbol, "size": size}
+    if symbol.endswith("-open"):
+        marker["line"] = {"width": 2}
     return line(
         name, x, y, colour, mode=mode, marker=marker, **{"textposition": "top center", **more}
     )
@@ -56,6 +59,18 @@ def points(
 def level(name: str, x: Sequence[float], share: float, dash: str = "dot") -> Series:
     """A horizontal reference line."""
     return line(name, [min(x), max(x)], [share, share], MUTED, dash, hovertemplate="%{y:.1%}")
+
+
+def legend(series: Iterable[Series]) -> None:
+    """Wraps as text does. On a phone, Plotly's own has a line for each name, out of the chart."""
+    entries = []
+    for each in series:
+        if each.get("showlegend", True) and "line" in each:
+            shape = each["line"]["dash"] if "lines" in each["mode"] else each["marker"]["symbol"]
+            mark = f'<i class="{shape}" style="color: {each["line"]["color"]}"></i>'
+            entries.append(f"<span>{mark}{each['name']}</span>")
+    if entries:
+        st.html(f'<div class="eg-legend">{"".join(entries)}</div>')
 
 
 def plot(
@@ -67,62 +82,134 @@ def plot(
     height: int = 420,
     x: Spec | None = None,
     y: Spec | None = None,
+    with_legend: bool = True,
+    alt: str = "",
 ) -> None:
+    if with_legend:
+        legend(series)
     layout = {
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
-        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0},
-        "xaxis": {"title": {"text": x_title}, "fixedrange": True, **(x or {})},
-        "yaxis": {"title": {"text": y_title}, "fixedrange": True, "tickformat": ".0%", **(y or {})},
+        "margin": {"l": 0, "r": 6, "t": 6, "b": 0, "pad": 2},
+        "showlegend": False,
+        "xaxis": _axis(x_title) | (x or {}),
+        "yaxis": _axis(y_title) | {"tickformat": ".0%"} | (y or {}),
         "hovermode": "closest",
     }
     figure = {"data": series, "layout": layout}
     st.plotly_chart(
-        figure, key=key, config={"displayModeBar": False}, alt=f"{y_title}, by {x_title}"
+        figure, key=key, config={"displayModeBar": False}, alt=alt or f"{y_title}, by {x_title}"
     )
 
 
-def heat_map(
-    cells: pd.DataFrame,
-    x_title: str,
-    y_title: str,
-    value_title: str,
-    *,
-    lowest: float | None = None,
-) -> Spec:
-    """From columns ``x``, ``y``, ``share`` and ``text``, in their own order."""
+def _axis(title: str) -> Spec:
+    return {"title": {"text": title, "standoff": 11}, "fixedrange": True}
+
+
+def heat_map(cells: pd.DataFrame, x_title: str, y_title: str, value_title: str) -> Spec:
+    """From columns ``x``, ``y``, ``share``, ``text`` and ``shade`` (0 to 1), in their own order.
+
+    A cell is outlined where a column ``marked`` is true.
+    """
     import altair as alt
 
-    low, high = cells["share"].min() if lowest is None else lowest, cells["share"].max()
     rows = cells["y"].nunique()
-    crowded = cells["x"].astype(str).drop_duplicates().str.len().sum() > 30
-    base = alt.Chart(alt.Data(values=cells.to_dict("records"))).encode(
-        alt.X(
-            "x:O",
-            sort=None,
-            title=x_title,
-            axis=alt.Axis(labelAngle=-40 * crowded, labelOverlap=False),
-        ),
-        alt.Y("y:O", sort=None, title=y_title, axis=alt.Axis(labelOverlap=False)),
+    crowded = cells["x"].astype(str).drop_duplicates().str.len().sum() > _CHARACTERS_ACROSS
+    tight: Spec = {"labelOverlap": False, "labelPadding": 4, "titlePadding": 6}
+    across = alt.Axis(orient="top", labelAngle=-50 if crowded else 0, **tight)
+    base = alt.Chart().encode(
+        alt.X("x:O", sort=None, title=x_title, axis=across),
+        alt.Y("y:O", sort=None, title=y_title, axis=alt.Axis(**tight)),
         tooltip=[
             alt.Tooltip("y:O", title=y_title),
             alt.Tooltip("x:O", title=x_title),
             alt.Tooltip("share:Q", title=value_title, format=".1%"),
         ],
     )
-    scale = alt.Scale(
-        domain=[low, high], range=["#eceafd", "#3d33c2"], clamp=True, interpolate="rgb"
+    scale = alt.Scale(domain=[0, 1], range=["#f1effe", "#3d33c2"], interpolate="rgb")
+    layers = [base.mark_rect(cornerRadius=2).encode(alt.Color("shade:Q", scale=scale, legend=None))]
+    if "marked" in cells:
+        outline = base.mark_rect(filled=False, stroke=PALETTE[1], strokeWidth=3.5)
+        layers.append(outline.transform_filter("datum.marked"))
+    if rows <= _ROWS_WITH_NUMBERS:
+        ink = alt.condition(alt.datum.shade > 0.62, alt.value("white"), alt.value("#14151d"))
+        size = alt.ExprRef("clamp(bandwidth('x') / 2.3, 9, 12)")
+        layers.append(base.mark_text(fontSize=size).encode(text="text:N", color=ink))
+    height = (100 if crowded else 60) + rows * (44 if rows < 7 else 25)
+    return _spec(alt.layer(*layers), cells, min(height, 900))
+
+
+def dots(
+    cells: pd.DataFrame,
+    x_title: str,
+    groups: Mapping[str, str],
+    mark: tuple[str, float] | None = None,
+) -> Spec:
+    """A line for each ``row``, with a dot at ``share`` and a bar from ``low`` to ``high``.
+
+    ``groups`` gives the colours of a column ``group``, and ``mark`` a named vertical line.
+    """
+    import altair as alt
+
+    colours = alt.Scale(domain=list(groups), range=list(groups.values()))
+    key = alt.Legend(orient="top", labelLimit=0) if len(groups) > 1 else None
+    base = _rows_with_intervals().encode(
+        alt.YOffset("group:N", sort=list(groups), scale=alt.Scale(padding=1)),
+        alt.Color("group:N", scale=colours, title=None, legend=key),
     )
-    boxes = base.mark_rect(cornerRadius=2).encode(alt.Color("share:Q", scale=scale, legend=None))
-    ink = alt.condition(
-        alt.datum.share > low + 0.55 * (high - low), alt.value("white"), alt.value("#1c1d28")
+    across: Spec = {
+        "title": x_title,
+        "scale": alt.Scale(zero=False, padding=14),
+        "axis": alt.Axis(format=".0%", tickMinStep=0.01, tickCount=6),
+    }
+    layers = [
+        base.mark_rule(strokeWidth=2).encode(alt.X("low:Q", **across), alt.X2("high:Q")),
+        base.mark_circle(size=90, opacity=1).encode(alt.X("share:Q", **across)),
+    ]
+    if mark:
+        at = alt.Chart(alt.Data(values=[{"name": mark[0], "share": mark[1]}])).encode(x="share:Q")
+        layers.append(at.mark_rule(strokeDash=[5, 4], strokeWidth=2, color=MUTED))
+        layers.append(at.mark_text(y=0, dy=-8, fontSize=13, color=MUTED).encode(text="name:N"))
+    drawn = cells[["row", "group", "share", "low", "high"]]
+    return _spec(alt.layer(*layers), drawn, 130 + 38 * cells["row"].nunique())
+
+
+def shares(cells: pd.DataFrame, x_title: str, colours: Mapping[str, str]) -> Spec:
+    """A bar for each ``row`` up to its ``share``, with a whisker from ``low`` to ``high``."""
+    import altair as alt
+
+    base = _rows_with_intervals()
+    across: Spec = {"title": x_title, "axis": alt.Axis(format=".0%", tickCount=5)}
+    scale = alt.Scale(domain=list(colours), range=list(colours.values()))
+    chart = alt.layer(
+        base.mark_bar(cornerRadiusEnd=3).encode(
+            alt.X("share:Q", **across), alt.Color("row:N", scale=scale, legend=None)
+        ),
+        base.mark_rule(strokeWidth=2, color="currentColor").encode(
+            alt.X("low:Q", **across), x2="high:Q"
+        ),
+        base.mark_text(align="left", dx=6, fontSize=13, color="currentColor").encode(
+            alt.X("high:Q", **across), alt.Text("share:Q", format=".0%")
+        ),
     )
-    numbers = base.mark_text(fontSize=11).encode(text="text:N", color=ink)
-    chart = boxes + numbers if rows <= 20 else boxes
-    spec: Spec = chart.properties(
-        height=min(110 + 40 * crowded + rows * (44 if rows < 7 else 27), 900)
-    ).to_dict(validate=False)
-    return spec
+    return _spec(chart, cells[["row", "share", "low", "high"]], 70 + 34 * len(cells))
+
+
+def _rows_with_intervals() -> Any:
+    import altair as alt
+
+    return alt.Chart().encode(
+        alt.Y("row:N", sort=None, title=None, axis=alt.Axis(labelLimit=160, labelOverlap=False)),
+        tooltip=[
+            alt.Tooltip("row:N", title="of"),
+            *(alt.Tooltip(f"{name}:Q", format=".1%") for name in ("share", "low", "high")),
+        ],
+    )
+
+
+def _spec(chart: Any, cells: pd.DataFrame, height: int) -> Spec:
+    """The data is kept as a table, which is a fraction of the size of a record for each cell."""
+    drawn = chart.properties(height=height, data={"name": "cells"})
+    return drawn.to_dict(validate=False) | {"data": cells}
 
 
 def bars(
@@ -136,7 +223,7 @@ def bars(
     import altair as alt
 
     chart = (
-        alt.Chart(alt.Data(values=cells.to_dict("records")))
+        alt.Chart()
         .mark_bar(color=ACCENT)
         .encode(
             alt.X("x:O", sort=None, title=x_title, axis=alt.Axis(labelAngle=0, labelOverlap=True)),
@@ -151,10 +238,9 @@ def bars(
         scale = alt.Scale(domain=list(groups), range=list(groups.values()))
         colour = alt.Color("group:N", scale=scale, title=None, legend=alt.Legend(orient="top"))
         chart = chart.encode(colour, alt.XOffset("group:N", sort=list(groups)))
-    spec: Spec = chart.properties(height=height).to_dict(validate=False)
-    return spec
+    return _spec(chart, cells, height)
 
 
 def draw(spec: Spec, key: str, about: str) -> None:
-    """An Altair chart from ``heat_map`` or ``bars``, which pages build once and keep."""
+    """An Altair chart from ``heat_map``, ``dots`` or ``bars``."""
     st.vega_lite_chart(spec=spec, key=key, width="stretch", alt=about)

@@ -1,20 +1,22 @@
-"""The pickers and tables that the results pages share. Every choice is kept in the URL."""
+"""The pickers that the results pages share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import pandas as pd
 import streamlit as st
 
 from earlyguess_core.analysis.overview import trained_on
 from earlyguess_core.analysis.published import EARLY_GUESSING, Published
-from earlyguess_core.papers.corpora import CORPORA
-from earlyguess_core.tables.writing import as_file
+from earlyguess_core.papers.corpora import CORPORA, PAPER_CORPORA
 
 from . import catalogue, url
 from .catalogue import Results
 from .layout import PRIVATE_GUESSERS, note
 from .look import scorer_title
+
+# The two ways of counting, for a download to say.
+DEPLOYED: dict[str, object] = {"counting": "deployed"}
+PUBLISHED: dict[str, object] = {"counting": "published"}
 
 
 class Choice(NamedTuple):
@@ -30,9 +32,18 @@ class Choice(NamedTuple):
     def title(self) -> str:
         return corpus_title(self.corpus)
 
+    @property
+    def about(self) -> dict[str, object]:
+        """For a download. A visitor's guesser goes by its name, since its code says nothing."""
+        return {
+            "corpus": self.corpus if self.corpus in CORPORA else self.title,
+            "scorer": self.name,
+        }
+
 
 def corpus_title(key: str) -> str:
-    return f"{catalogue.title(key)} ({key.upper()})" if key in CORPORA else catalogue.title(key)
+    is_acronym = key in (*PAPER_CORPORA, "dsl")
+    return f"{catalogue.title(key)} ({key.upper()})" if is_acronym else catalogue.title(key)
 
 
 def pick_corpus(keys: Sequence[str] | None = None) -> str:
@@ -71,35 +82,7 @@ def set_up(choice: Choice) -> None:
         )
         parts.append(choice.results.run().caveat)
     elif choice.paper:
-        parts.append(f"The paper's figures are for {choice.paper.model}. {choice.paper.difference}")
+        parts.append(f"The paper's best model is {choice.paper.model}. {choice.paper.difference}")
     else:
         parts.append("The paper does not use this corpus.")
     note(" ".join(parts))
-
-
-def download(frame: pd.DataFrame, name: str, label: str = "Download as CSV") -> None:
-    st.download_button(
-        label,
-        lambda: as_file(list(frame.columns), frame.itertuples(index=False)),
-        f"{name}.csv",
-        "text/csv",
-        key=f"download-{name}",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
-
-
-def table(frame: pd.DataFrame, name: str, headings: Mapping[str, str]) -> None:
-    """The columns that have a heading. A heading that ends in % shows its shares as percentages."""
-    shown = pd.DataFrame(
-        {
-            heading: frame[column] * 100 if heading.endswith("%") else frame[column]
-            for column, heading in headings.items()
-            if column in frame
-        }
-    )
-    decimal = st.column_config.NumberColumn(format="%.1f")
-    formats = {heading: decimal for heading, kind in shown.dtypes.items() if kind.kind == "f"}
-    st.dataframe(shown, hide_index=True, column_config=formats, height="content", placeholder="–")
-    download(shown.round(3), name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from earlyguess_core.rules.rule import MEANINGS
+from earlyguess_core.rules.rule import meaning
 
 # Okabe and Ito's colour-blind-safe set, then more. Lines and bars are always named too.
 PALETTE = (
@@ -43,7 +43,7 @@ def rule_title(rule: str) -> str:
     """What tells the rules apart comes first, since a phone cuts off the rest.
 
     >>> rule_title("p4")
-    'p4: confidence first drops'
+    'p4: the next word lowers confidence'
     """
     own = {
         "learned": "Learned: more words will hardly help",
@@ -53,4 +53,4 @@ def rule_title(rule: str) -> str:
     }
     if rule in own:
         return own[rule]
-    return f"{rule}: {' and '.join(MEANINGS[part] for part in rule.split('&'))}"
+    return f"{rule}: {meaning(rule)}"

@@ -22,11 +22,15 @@ PAGES = {
     "Upper bound": Page("Results", "Upper_bound", shows_run=True),
     "Calibration": Page("Results", "Calibration", shows_run=True),
     "Texts": Page("Results", "Texts", shows_run=True),
+    "Turns": Page("Results", "Turns", shows_run=True),
     "N-grams": Page("Results", "N-grams"),
     "Surprise": Page("Results", "Surprise_dialect"),
     "Your data": Page("Your data", "Your_data"),
 }
-_HTML = '<nav aria-label="Pages"><div><b>EarlyGuess</b></div><div></div></nav>'
+_HTML = (
+    '<nav aria-label="Pages"><div class="groups"><b>EarlyGuess</b></div>'
+    '<div class="pages"></div></nav>'
+)
 _JS = Path(__file__).with_name("navigation.js").read_text("utf-8")
 _CSS = Path(__file__).with_name("navigation.css").read_text("utf-8")
 

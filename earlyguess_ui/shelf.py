@@ -1,16 +1,17 @@
 """A visitor's guessers, each with where it came from and what can be done with it."""
 
-import re
-
 import streamlit as st
 
 from earlyguess_core.analysis.changes import before_and_after
 
+from . import url
+from .findings import marker_table
 from .layout import note, plain, section, text_table, type_into
 from .limits import limits
 from .live import record
 from .navigation import go
 from .sessions import visitor
+from .tables import file_stem
 from .visitors import Own
 
 _NOTES_SHOWN = 10
@@ -30,6 +31,9 @@ def shelf() -> None:
             _buttons(own)
             with st.expander("What it knows, and how well", expanded=own is held[0]):
                 _details(own)
+            if fold := url.fold("The words that mark each dialect", f"markers-{own.key}"):
+                with fold:
+                    _markers(own)
 
 
 def _details(own: Own) -> None:
@@ -41,6 +45,15 @@ def _details(own: Own) -> None:
         note(guesser.promise)
     for warning in guesser.card.notes[:_NOTES_SHOWN]:
         st.warning(plain(warning))
+
+
+def _markers(own: Own) -> None:
+    if not (own.texts and (run := own.guesser.held_out)):
+        note("A saved guesser holds no text. Give it some under Use unlabelled text: Find markers.")
+        return
+    note(f"Among its {len(own.texts):,} held-out texts.")
+    found = own.guesser.markers(own.texts, labels=run.gold)
+    marker_table(found, own.guesser, own.name, own.key)
 
 
 def _buttons(own: Own) -> None:
@@ -55,7 +68,7 @@ def _buttons(own: Own) -> None:
         st.download_button(
             "Download it",
             lambda: mine.shelf[key].guesser.to_bytes(),  # Streamlit must not keep the guesser alive
-            re.sub(r"\W+", "-", own.name).strip("-") + ".zip",
+            f"{file_stem(own.name)}.zip",
             "application/zip",
             f"download-{key}",
             on_click="ignore",

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.papers import corpora
 from earlyguess_core.papers.fetching import fetch
 from earlyguess_core.papers.run_texts import run_texts
@@ -18,6 +19,13 @@ def texts_of(corpus: str, run: Run) -> list[str] | None:
             return mine.texts
         note("A saved run holds no text, so the words are shown by number.")
         return None
+    try:
+        return _shipped_texts(corpus, run)
+    except EarlyGuessError as error:  # where the server keeps its files is no visitor's business
+        raise EarlyGuessError(str(error).replace(str(corpora.data_folder()), "corpora")) from None
+
+
+def _shipped_texts(corpus: str, run: Run) -> list[str] | None:
     about = corpora.CORPORA[corpus]
     if not corpora.is_here(corpus, "test"):
         note(

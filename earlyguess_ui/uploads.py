@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -17,12 +16,13 @@ from earlyguess_core.tables import ENCODINGS, Limits, Question, Table, read_tabl
 from .layout import note, plain
 from .limits import limits
 from .sessions import visitor
+from .tables import grid
 from .visitors import Upload, make_room
 
 # Else an upload past 1 MB goes to a temporary file. 0 is never; Streamlit bounds the size.
 MultiPartParser.spool_max_size = 0
 
-PREVIEW_ROWS, _PREVIEW_CHARACTERS = 5, 200
+PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 5, 50, 120
 _BINARY_MEGABYTE = 2**20 / 10**6  # the browser counts in these
 _ROW_BYTES = 400  # a row's own lists, and its guess
 _ENCODINGS = ENCODINGS | {"utf-16-be": "UTF-16 with no mark", "utf-32": "UTF-32"}
@@ -120,13 +120,17 @@ def upload_table(
         _reading_controls(upload, expanded=asked not in (None, "sheet"))
         raise
     _reading_controls(upload, expanded=False)
-    preview(headings(table.columns), [row.cells for row in table.rows[:PREVIEW_ROWS]])
+    preview(
+        headings(table.columns),
+        [row.cells for row in table.rows[:PREVIEW_ROWS]],
+        f"The first rows of {upload.name}",
+    )
     return upload, table
 
 
-def preview(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+def preview(columns: Sequence[str], rows: Sequence[Sequence[Any]], title: str) -> None:
     cells = [["" if cell is None else str(cell)[:_PREVIEW_CHARACTERS] for cell in r] for r in rows]
-    st.dataframe(pd.DataFrame(cells, columns=columns), hide_index=True)
+    grid(columns[:_PREVIEW_COLUMNS], [row[:_PREVIEW_COLUMNS] for row in cells], title)
 
 
 def _reading_controls(upload: Upload, *, expanded: bool) -> None:
@@ -168,7 +172,7 @@ def _table(upload: Upload, plain_lines: bool) -> Table:
     how = {name: value for name, value in wanted.items() if value is not None}
     if upload.table and upload.read_with == how:
         return upload.table
-    upload.table, upload.guesses, upload.size = None, None, len(upload.data)
+    upload.table, upload.found, upload.size = None, {}, len(upload.data)
     bounds = limits()
     within = Limits(size=bounds.unpacked_bytes, rows=bounds.rows, cells=20 * bounds.rows)
     table = read_table(upload.data, name=upload.name, limits=within, plain_lines=plain_lines, **how)

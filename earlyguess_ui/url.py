@@ -8,6 +8,7 @@ Make every control that changes the view through this module, inside ``layout.pa
     words = url.number(st.slider, "Read at least", "min", 1, 15, default=1)
     race = url.flag(st.toggle, "Race it", "race")
     others = url.several("Compare with", "with", names)
+    if fold := url.fold("As a table", "table"): ...
 
     url.choose(family="aoc")  # as if the visitor had picked it, on this page
     navigation.go("Overview", corpus="ili")  # to another page
@@ -21,13 +22,14 @@ as a scorer that the new corpus lacks, leaves the URL in that same step. One tha
 gets a note, which ends with the control's ``hint``.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, NoReturn, ParamSpec, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 _Option = TypeVar("_Option")
 _Arguments = ParamSpec("_Arguments")
@@ -41,7 +43,7 @@ class _View:
     page: str
     wanted: _Codes = field(default_factory=dict)
     shown: _Codes = field(default_factory=dict)  # the part of ``wanted`` that a control took
-    chosen_at: _Codes | None = None  # the URL under which a choice was made, until it is written
+    chosen_at: _Codes | None = None  # the URL before the latest choice
     whole_page: bool = False  # False while a fragment runs alone
     notes: list[str] = field(default_factory=list)
     mounts: dict[str, int] = field(default_factory=dict)
@@ -60,8 +62,9 @@ def viewing(page: str) -> Iterator[list[str]]:
     """Around a whole page. By its end, the list has a note for each unknown value in the link."""
     if "view" not in st.session_state or _view().page != page:
         st.session_state["view"] = _View(page)
-    view = _view()
-    if view.chosen_at != _in_url():
+    view, context = _view(), get_script_run_ctx()
+    # Until our write reaches it, a browser still sends the URL from before the choice.
+    if view.chosen_at != _in_url() or (context and context.is_history_navigation):
         view.wanted, view.chosen_at = _in_url(), None
     view.shown, view.notes, view.whole_page = {}, [], True
     try:
@@ -87,7 +90,7 @@ def _write(view: _View) -> None:
     """Once every control has had its say, since each write is a step of the history."""
     if view.chosen_at is not None:
         st.query_params.from_dict(view.shown)
-        view.wanted, view.chosen_at = dict(view.shown), None
+        view.wanted = dict(view.shown)
 
 
 def _want(name: str, values: Iterable[object]) -> None:
@@ -121,17 +124,24 @@ def _read(name: str, find: Callable[[str], _Option | None], hint: str) -> list[_
     return list(known.values())
 
 
-def _draw(widget: _Widget, label: str, name: str, now: object, **options: Any) -> None:
+def _draw(
+    widget: _Widget,
+    label: object,
+    name: str,
+    now: object,
+    code: Callable[[Any], str] = str,
+    **options: Any,
+) -> Any:
     """A widget that holds another value than the view, as after Back, is mounted anew."""
     state, mounts = st.session_state, _view().mounts
     while state.get(key := f"url-{_view().page}-{name}-{mounts.setdefault(name, 0)}", now) != now:
         mounts[name] += 1
 
     def changed() -> None:
-        value = state[key]
-        _want(name, value if isinstance(value, list) else [] if value is None else [value])
+        value = [] if state[key] is None else state[key]
+        _want(name, map(code, value if isinstance(value, list) else [value]))
 
-    widget(label, key=key, on_change=changed, **options)
+    return widget(label, key=key, on_change=changed, **options)
 
 
 def _by_code(options: Iterable[_Option]) -> Callable[[str], _Option | None]:
@@ -188,8 +198,26 @@ def number(
     return now
 
 
+def _is_on(name: str) -> bool:
+    return any(_read(name, lambda code: {"true": True, "false": False}.get(code.lower()), ""))
+
+
 def flag(widget: _Widget, label: str, name: str, **more: Any) -> bool:
     """A toggle or checkbox, off at first."""
-    now = any(_read(name, lambda code: {"true": True, "false": False}.get(code.lower()), ""))
+    now = _is_on(name)
     _draw(widget, label, name, now, value=now, **more)
     return now
+
+
+def fold(label: str, name: str) -> Any:
+    """An expander if it is open, and else None: what nobody looks at is not worked out."""
+    now = _is_on(name)
+    expander = _draw(st.expander, label, name, now, expanded=now)
+    return expander if now else None
+
+
+def tabs(name: str, titles: Mapping[str, str]) -> Sequence[Any]:
+    """Tabs, from their titles by code."""
+    codes = {title: code for code, title in titles.items()}
+    now = [next(iter(codes)), *_read(name, titles.get, "")][-1]
+    return _draw(st.tabs, list(codes), name, now, codes.__getitem__, default=now)

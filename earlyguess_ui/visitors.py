@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.guesser.guesser import Guesser
-from earlyguess_core.guesser.tabular import Guessed
 from earlyguess_core.tables import Table
 
 from .jobs import Job
@@ -47,8 +46,7 @@ class Upload:
     table: Table | None = None
     read_with: dict[str, Any] | None = None  # the options that gave ``table``
     sheets: list[str] = field(default_factory=list)
-    guesses: Guessed | None = None
-    guessed_with: object = None  # the guesser and column that gave ``guesses``
+    found: dict[str, tuple[object, Any]] = field(default_factory=dict)  # what gave it, and a result
     size: int = 0
     key: str = field(default_factory=_key)
 

@@ -5,36 +5,19 @@ import streamlit as st
 
 from earlyguess_core.analysis import curves
 from earlyguess_ui import catalogue, charts, url
-from earlyguess_ui.controls import Choice, download, filters, pick_run, set_up
+from earlyguess_ui.controls import PUBLISHED, Choice, filters, pick_run, set_up
 from earlyguess_ui.layout import lead, note, page, problems, section
 from earlyguess_ui.look import ACCENT, label_colours, scorer_colour, scorer_title
+from earlyguess_ui.tables import download
 
 WORDS = "Prefix length (words)"
 
 
 def both_lines(name: str, curve: pd.DataFrame, colour: str) -> list[charts.Series]:
-    peak = curves.peak(curve)
-    linked: charts.Series = {"legendgroup": name, "showlegend": False}
+    words, of_long = curve["words"], f"{name}, of texts that long"
     return [
-        charts.line(
-            name, curve["words"], curve["of_all"], colour, legendgroup=name, showlegend=True
-        ),
-        charts.line(
-            f"{name}, of texts that long",
-            curve["words"],
-            curve["of_long"],
-            colour,
-            "dash",
-            **linked,
-        ),
-        charts.points(
-            f"{name}, peak",
-            [peak],
-            [curve["of_all"].max()],
-            colour,
-            text=[f"peak: {peak}"],
-            **linked,
-        ),
+        charts.line(name, words, curve["of_all"], colour),
+        charts.line(of_long, words, curve["of_long"], colour, "dash", showlegend=False),
     ]
 
 
@@ -42,20 +25,29 @@ def both_lines(name: str, curve: pd.DataFrame, colour: str) -> list[charts.Serie
 def figure_1(choice: Choice, curve: pd.DataFrame) -> None:
     with filters():
         others = [name for name in catalogue.run_names(choice.corpus) if name != choice.name]
-        overlaid = url.several(
-            "Compare with",
-            "with",
-            others,
-            format_func=scorer_title,
-            width=420,
-            placeholder="Other scorers",
-        )
+        overlaid = []
+        if others:
+            overlaid = url.several(
+                "Compare with",
+                "with",
+                others,
+                format_func=scorer_title,
+                width=420,
+                placeholder="Other scorers",
+            )
         longest = url.number(st.slider, "Longest prefix shown", "longest", 5, 100, 25, width=260)
-    series = both_lines(scorer_title(choice.name), curve[:longest], scorer_colour(choice.name))
+    drawn = {choice.name: curve[:longest]}
     for name in overlaid:
         with problems():
-            other = catalogue.results(choice.corpus, name).of(curves.by_length)
-            series += both_lines(scorer_title(name), other[:longest], scorer_colour(name))[:2]
+            drawn[name] = catalogue.results(choice.corpus, name).of(curves.by_length)[:longest]
+    series = [
+        each
+        for name, own in drawn.items()
+        for each in both_lines(scorer_title(name), own, scorer_colour(name))
+    ]
+    peak, colour = curves.peak(curve), scorer_colour(choice.name)
+    marked: charts.Series = {"text": [f"peak: {peak}"], "showlegend": False}
+    series.append(charts.points("Peak", [peak], [curve["of_all"].max()], colour, **marked))
     span = {"range": [0.4, min(longest, len(curve)) + 0.6]}
     charts.plot(series, "curves", WORDS, "Texts named rightly", x=span, y={"range": [0, 1.02]})
     shown = curve[:longest]
@@ -78,7 +70,8 @@ def figure_1(choice: Choice, curve: pd.DataFrame) -> None:
         x=span,
         y={"tickformat": "~s"},
     )
-    download(curve, "curve")
+    rows = pd.concat(drawn, names=["scorer"]).reset_index("scorer")
+    download(rows, f"curves-{'-'.join(drawn)}", {"corpus": choice.about["corpus"], **PUBLISHED})
 
 
 with page("Curves", "Accuracy, word by word"):
@@ -98,13 +91,13 @@ with page("Curves", "Accuracy, word by word"):
         f"first word, and the share of all texts peaks at {curve['of_all'].max():.0%} after "
         f"{peak} words{published}."
     )
+    figure_1(choice, curve)
     note(
         "Solid line: texts that are right after this many words, as a share of all texts. It "
         "falls when texts run out, not because reading on does harm. Dashed line: as a share of "
         "the texts that are this long. Both are counted as the paper counts: empty texts are "
         "among all texts, and the leading label counts even where the answer is “none of these”."
     )
-    figure_1(choice, curve)
     section(
         "By dialect",
         "The dashed line above, for each gold label, while at least 20 of its texts are left.",
@@ -119,5 +112,5 @@ with page("Curves", "Accuracy, word by word"):
         for _, rows in kept.groupby("column")
     ]
     charts.plot(series, "dialects", WORDS, "Right, of texts that long", y={"range": [0, 1.02]})
-    download(table.drop(columns="column"), "curves-by-dialect")
+    download(kept.drop(columns="column"), "curves-by-dialect", choice.about | PUBLISHED)
     set_up(choice)

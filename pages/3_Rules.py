@@ -5,133 +5,126 @@ import streamlit as st
 
 from earlyguess_core.analysis import rule_tables
 from earlyguess_core.analysis.published import paper_min_words
-from earlyguess_core.rules.rule import PAPER_RULES
+from earlyguess_core.rules.rule import meaning
 from earlyguess_ui import catalogue, charts, figures, url
-from earlyguess_ui.controls import Choice, download, filters, pick_run, set_up, table
+from earlyguess_ui.controls import DEPLOYED, PUBLISHED, Choice, filters, pick_run, set_up
 from earlyguess_ui.layout import lead, note, page, problems, section
-from earlyguess_ui.look import ACCENT, MUTED, PALETTE, rule_title
+from earlyguess_ui.look import ACCENT, MUTED, PALETTE
+from earlyguess_ui.tables import download, intervals, table
 
 COUNTINGS = ("deployed", "published")
 FAMILIES = {
-    "learned": ("Learned rule", ACCENT),
-    "confidence": ("Confidence threshold", PALETTE[8]),
-    "fixed": ("Fixed length", MUTED),
+    "learned": ("Learned rule", ACCENT, None, 0),
+    "confidence": ("Confidence threshold", PALETTE[8], None, 0),
+    "fixed": ("Fixed length", MUTED, None, 0),
+    "best": ("Best trade-offs", PALETTE[1], "circle-open", 8),
+    "paper": ("The paper's rules", PALETTE[4], "diamond", 10),
+    "default": ("Our default", ACCENT, "star", 17),
+    "published": ("Published best", PALETTE[9], "diamond-open", 13),
 }
 HOVER = "%{customdata}: %{y:.1%} at %{x:.1f} words"
+POINT = ["family", "rule", "words", "accuracy"]
 
 
-def trade_offs(choice: Choice, rules: pd.DataFrame, published: bool, beside_paper: bool) -> None:
-    curves = choice.results.of(rule_tables.threshold_curves, published=published)
-    whole = choice.results.of(rule_tables.outcome, "full")
-    series = [
-        charts.line(
-            name,
-            rows["words"],
-            rows["accuracy"],
-            colour,
-            customdata=rows["rule"].tolist(),
-            hovertemplate=HOVER,
-        )
-        for family, (name, colour) in FAMILIES.items()
-        for rows in [curves[curves["family"] == family]]
-    ]
-    everything = pd.concat([curves, rules], ignore_index=True)
-    best = everything[rule_tables.is_best_trade_off(everything)]
-    default = choice.results.of(rule_tables.outcome, "learned", published=published)
-    named = [rule if rule == "p4" else "" for rule in rules["rule"]]
-    series += [
-        charts.points(
-            "The paper's rules",
-            rules["words"],
-            rules["accuracy"],
-            PALETTE[4],
-            "diamond",
-            text=named,
-            textposition="bottom center",
-            customdata=rules["rule"].tolist(),
-            hovertemplate=HOVER,
-        ),
-        charts.points(
-            "Best trade-offs",
-            best["words"],
-            best["accuracy"],
-            PALETTE[1],
-            "circle-open",
-            9,
-            hoverinfo="skip",
-            hovertemplate=None,
-        ),
-        charts.points(
-            "Our default",
-            [default["words"]],
-            [default["accuracy"]],
-            ACCENT,
-            "star",
-            16,
-            customdata=["default"],
-            hovertemplate=HOVER,
-        ),
-        charts.level("Whole text", [1, whole["words"]], whole["accuracy"]),
-    ]
-    if beside_paper and (paper := choice.paper):
-        series.append(
-            charts.points(
-                "Published best",
-                [paper.mean_length],
-                [max(paper.accuracy) / 100],
-                PALETTE[9],
-                "x",
-                12,
+def about(choice: Choice, published: bool) -> dict[str, object]:
+    return choice.about | (PUBLISHED if published else DEPLOYED)
+
+
+def points_drawn(choice: Choice, rules: pd.DataFrame, published: bool) -> pd.DataFrame:
+    of = choice.results.of
+    rows = of(rule_tables.threshold_curves, published=published).to_dict("records")
+    rows += [row | {"family": "paper"} for row in rules.to_dict("records")]
+    default = of(rule_tables.outcome, "learned", published=published)
+    rows.append(default | {"family": "default", "rule": "learned"})
+    points = pd.DataFrame(rows, columns=POINT)
+    points["best"] = rule_tables.is_best_trade_off(points)
+    more = [of(rule_tables.outcome, "full") | {"family": "whole", "rule": "full"}]
+    if published and (paper := choice.paper):
+        found = {"words": paper.mean_length, "accuracy": max(paper.accuracy) / 100}
+        more.append(found | {"family": "published", "rule": paper.best_rule})
+    return pd.DataFrame(points.to_dict("records") + more, columns=[*POINT, "best"])
+
+
+def trade_offs(points: pd.DataFrame, published: bool) -> None:
+    rows, series = points.to_dict("records"), []
+    for family, (name, colour, symbol, size) in FAMILIES.items():
+        own = [row for row in rows if row["family"] == family or row.get(family) is True]
+        if own:
+            words, accuracy, rules = (
+                [row[key] for row in own] for key in ("words", "accuracy", "rule")
             )
-        )
+            drawn = name, words, accuracy, colour
+            mark = charts.points(*drawn, symbol, size) if symbol else charts.line(*drawn)
+            if family == "paper":  # the opening sentence is about p4
+                mark |= {"mode": "markers+text", "textposition": "bottom center"}
+                mark["text"] = [rule if rule == "p4" else "" for rule in rules]
+            series.append(mark | {"customdata": rules, "hovertemplate": HOVER})
+    (whole,) = (row for row in rows if row["family"] == "whole")
+    series.append(charts.level("Whole text", [1, whole["words"]], whole["accuracy"]))
     x_title = "Mean length of right answers (words)" if published else "Words read, on average"
-    charts.plot(
-        series,
-        "trade-offs",
-        x_title,
-        "Accuracy",
-        height=480,
-        x={"range": [0.5, whole["words"] + 1]},
-    )
+    span = {"range": [0.5, whole["words"] + 1]}
+    charts.plot(series, "trade-offs", x_title, "Accuracy", height=440, x=span)
 
 
-@url.fragment
-def at_one_length(choice: Choice, published: bool) -> None:
-    usual = paper_min_words(choice.corpus)
-    min_words = url.number(
-        st.slider, "Minimum length for the paper's rules (words)", "min", 1, 15, usual, width=420
-    )
-    rules = choice.results.of(rule_tables.rule_table, min_words, published=published)
-    beside_paper = published and choice.paper is not None
-    trade_offs(choice, rules, published, beside_paper)
-    note(
-        "Up and to the left is better. A best trade-off is a point that no other beats without "
-        "reading more."
-    )
-
+def eleven_rules(choice: Choice, rules: pd.DataFrame, min_words: int, published: bool) -> None:
     section(
         "The eleven rules",
         "Confidence is the calibrated probability of the leading dialect. “Fired” counts the "
         "texts where the rule held.",
     )
-    shown = rules.assign(meaning=[rule_title(rule).partition(": ")[2] for rule in PAPER_RULES])
-    headings = {"rule": "Rule", "meaning": "Stops when", "fired": "Fired", "accuracy": "Accuracy %"}
-    headings["words"] = "Mean length" if published else "Words read"
-    if beside_paper and choice.paper:
-        shown = shown.assign(paper_fired=choice.paper.fired, paper_accuracy=choice.paper.accuracy)
-        headings |= {
-            "paper_fired": f"Published fired (min. {usual})",
-            "paper_accuracy": "Published accuracy",
-        }
-    table(shown, "rules", headings)
+    shown = rules.assign(
+        meaning=rules["rule"].map(meaning),
+        interval=intervals(rules["low"], rules["high"]),
+    )
+    if published and (paper := choice.paper) and min_words == paper.min_words:
+        shown = shown.assign(paper_fired=paper.fired, paper_accuracy=paper.accuracy)
+    headings = {
+        "rule": "Rule",
+        "accuracy": "Accuracy %",
+        "paper_accuracy": "Published accuracy",
+        "words": "Mean length" if published else "Words read",
+        "interval": "Accuracy's 95% interval",
+        "fired": "Fired",
+        "paper_fired": "Published fired",
+        "meaning": "Stops when",
+    }
+    table(shown, "rules", headings, about(choice, published) | {"min_words": min_words})
 
 
-def chosen_on_dev(choice: Choice, published: bool) -> str:
+@url.fragment
+def at_one_length(choice: Choice, published: bool) -> None:
+    opening, usual = st.container(), paper_min_words(choice.corpus)
+    label = "Minimum length for the paper's rules (words)"
+    min_words = url.number(st.slider, label, "min", 1, 15, usual, width=420)
+    rules = choice.results.of(rule_tables.rule_table, min_words, published=published)
+    points = points_drawn(choice, rules, published)
+    trade_offs(points, published)
+    p4 = rules.set_index("rule").loc["p4"]
+    ours = choice.results.of(rule_tables.outcome, "learned", published=published)
+    with opening:
+        lead(
+            f"On {choice.title}, the paper's rule p4 from word {min_words} scores "
+            f"{p4['accuracy']:.1%} at {p4['words']:.1f} words, and our learned rule "
+            f"{ours['accuracy']:.1%} at {ours['words']:.1f}, counted as "
+            f"{about(choice, published)['counting']}."
+        )
+    download(points, "trade-offs", about(choice, published) | {"min_words": min_words})
+    note(
+        "Up and to the left is better. A best trade-off is a point that no other beats without "
+        "reading more. The two countings differ because the paper's script marks a text wrong if "
+        "its rule never fires, and compares a text's last word with the next text's first. As "
+        "deployed, no rule looks past the end, such a text gets its whole-text answer, and a word "
+        "looked ahead to counts as read. The paper's figures show under “As published”."
+    )
+    eleven_rules(choice, rules, min_words, published)
+
+
+def chosen_on_dev(choice: Choice, published: bool) -> tuple[str, int]:
     dev = catalogue.results(choice.corpus, choice.name, "dev")
     rule, length = rule_tables.best_pair(dev.of(rule_tables.rule_grid, published=published))
     found = choice.results.of(rule_tables.outcome, rule, length, published=published)
     text = (
-        f"The most accurate pair on dev is {rule} from word {length}; here it scores "
+        f"Outlined is the most accurate pair on dev, {rule} from word {length}; here it scores "
         f"{found['accuracy']:.1%} at {found['words']:.1f} words."
     )
     if published and (paper := choice.paper):
@@ -139,7 +132,8 @@ def chosen_on_dev(choice: Choice, published: bool) -> str:
             f" The paper chose {paper.best_rule} from word {paper.min_words}, and published "
             f"{max(paper.accuracy)}%."
         )
-    return text
+    note(text)
+    return rule, length
 
 
 with page("Rules", "When to stop reading"):
@@ -149,32 +143,18 @@ with page("Rules", "When to stop reading"):
             st.segmented_control, "Counting", "counting", COUNTINGS, format_func="As {}".format
         )
     published = counting == "published"
-    usual = paper_min_words(choice.corpus)
-    p4, ours = (
-        choice.results.of(rule_tables.outcome, *rule, published=published)
-        for rule in (("p4", usual), ("learned", 1))
-    )
-    lead(
-        f"On {choice.title}, the paper's rule p4 from word {usual} scores {p4['accuracy']:.1%} at "
-        f"{p4['words']:.1f} words, and our learned rule {ours['accuracy']:.1%} at "
-        f"{ours['words']:.1f}, counted as {counting}."
-    )
-    note(
-        "The two countings differ because the paper's script marks a text wrong if its rule "
-        "never fires, and compares a text's last word with the next text's first. As deployed, "
-        "no rule looks past the end, such a text gets its "
-        "whole-text answer, and a word looked ahead to counts as read. Switch to “As published” "
-        "for the paper's figures."
-    )
     at_one_length(choice, published)
 
-    section("Rule by minimum length")
-    with problems():
-        note(f"Accuracy in percent. {chosen_on_dev(choice, published)}")
-    charts.draw(
-        choice.results.of(figures.rule_grid, published),
-        "grid",
-        "Accuracy by rule and minimum length",
+    section(
+        "Rule by minimum length",
+        "Accuracy in percent. The best on these texts is darkest, and one point behind it is "
+        "half as dark.",
     )
-    download(choice.results.of(rule_tables.rule_grid, published=published), "rule-grid")
+    best = None
+    with problems():
+        best = chosen_on_dev(choice, published)
+    spec = choice.results.of(figures.rule_grid, published, best)
+    charts.draw(spec, "grid", "Accuracy by rule and minimum length")
+    grid = choice.results.of(rule_tables.rule_grid, published=published)
+    download(grid, "rule-grid", about(choice, published))
     set_up(choice)

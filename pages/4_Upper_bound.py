@@ -6,9 +6,10 @@ from earlyguess_core.analysis import upper_bound
 from earlyguess_core.analysis.published import paper_min_words
 from earlyguess_core.rules.rule import PAPER_RULES
 from earlyguess_ui import charts, url
-from earlyguess_ui.controls import Choice, download, filters, pick_run, set_up, table
+from earlyguess_ui.controls import DEPLOYED, Choice, filters, pick_run, set_up
 from earlyguess_ui.layout import lead, note, page, section
 from earlyguess_ui.look import ACCENT, PALETTE
+from earlyguess_ui.tables import download, table
 
 LINES = {
     "first_right": ("Has been right (the upper bound)", ACCENT, "solid"),
@@ -26,7 +27,7 @@ def word_by_word(choice: Choice) -> None:
         for column, (name, *look) in LINES.items()
     ]
     charts.plot(series, "bound", "Words read so far", "Share of texts", y={"range": [0, 1.02]})
-    download(shares, "upper-bound")
+    download(shares, "upper-bound", choice.about | DEPLOYED)
 
 
 with page("Upper bound", "If one knew where to cut"):
@@ -38,14 +39,7 @@ with page("Upper bound", "If one knew where to cut"):
         "word, but a guesser that answers at random after each word reaches "
         f"{bounds['random_bound']:.1%} by the same measure."
     )
-    with st.container(horizontal=True):
-        st.metric("Whole text", f"{bounds['whole_text']:.1%}", border=True)
-        st.metric("Upper bound", f"{bounds['upper_bound']:.1%}", border=True)
-        st.metric("Bound at random", f"{bounds['random_bound']:.1%}", border=True)
-        if choice.paper:
-            ours = bounds["upper_bound_as_published"]
-            st.metric("Bound, counted as published", f"{ours:.1%}", border=True)
-            st.metric("Published bound", f"{choice.paper.upper_bound:g}%", border=True)
+    word_by_word(choice)
     note(
         "The upper bound cuts each text at a word where the answer happens to be right, which "
         "takes the gold label. A guesser that changes its mind often gets a high bound and knows "
@@ -53,13 +47,17 @@ with page("Upper bound", "If one knew where to cut"):
         "that any rule could reach it. The word from which the answer stays right is the honest "
         "mark."
     )
-    section(
-        "Where the right answer comes",
-        "Where there is one, the first right answer comes at word "
-        f"{bounds['first_right_word']:.1f} on average, and the answer stays right from word "
-        f"{bounds['stays_right_word']:.1f}.",
+    text = (
+        f"Whole texts are named rightly {bounds['whole_text']:.1%} of the time. The first right "
+        f"answer, if any, comes at word {bounds['first_right_word']:.1f} on average, and "
+        f"the answer stays right from word {bounds['stays_right_word']:.1f}."
     )
-    word_by_word(choice)
+    if paper := choice.paper:
+        text += (
+            f" Counted as published, this run's bound is {bounds['upper_bound_as_published']:.1%}; "
+            f"the paper publishes {paper.upper_bound:g}% for {paper.model}."
+        )
+    note(text)
     section(
         "How much of the bound each rule captures",
         "As deployed. “Words late” is how long after the first right word a right answer is given.",
@@ -72,10 +70,15 @@ with page("Upper bound", "If one knew where to cut"):
     )
     headings = {
         "rule": "Rule",
-        "min_words": "Minimum length",
         "accuracy": "Accuracy %",
         "captured": "Of the bound %",
         "words_late": "Words late",
+        "min_words": "Minimum length",
     }
-    table(choice.results.of(upper_bound.captured, rules), "captured", headings)
+    table(
+        choice.results.of(upper_bound.captured, rules),
+        "captured",
+        headings,
+        choice.about | DEPLOYED,
+    )
     set_up(choice)

@@ -5,9 +5,10 @@ import streamlit as st
 
 from earlyguess_core.analysis import calibration
 from earlyguess_ui import charts, figures, url
-from earlyguess_ui.controls import Choice, download, filters, pick_run, set_up, table
+from earlyguess_ui.controls import Choice, filters, pick_run, set_up
 from earlyguess_ui.layout import lead, note, page, section
 from earlyguess_ui.look import MUTED
+from earlyguess_ui.tables import download, table
 
 HOVER = "%{x:.0%} sure, %{y:.0%} right: %{customdata:,} prefixes"
 
@@ -35,7 +36,7 @@ def diagram(choice: Choice) -> None:
         x={"tickformat": ".0%", "range": [0, 1.02]},
         y={"range": [0, 1.02]},
     )
-    download(bins, "reliability")
+    download(bins, "reliability", choice.about | {"bins": count})
 
 
 with page("Calibration", "Does 80% sure mean 80% right?"):
@@ -46,6 +47,17 @@ with page("Calibration", "Does 80% sure mean 80% right?"):
         f"On {choice.title}, confidence is off by {errors['after'] * 100:.1f} points on average "
         f"after scaling, and by {errors['before'] * 100:.1f} before."
     )
+    left, right = st.columns(2, gap="large")
+    with left:
+        section("Reliability", "Below the diagonal, the guesser is too sure of itself.")
+        diagram(choice)
+    with right:
+        section("By prefix length", "Expected calibration error (ECE): the gap from the diagonal.")
+        charts.draw(
+            choice.results.of(figures.errors_by_length), "by-length", "ECE by prefix length"
+        )
+        download(choice.results.of(calibration.errors_by_length), "ece-by-length", choice.about)
+    section("The error in one figure")
     power = f" × words^{errors['length_power']:.2f}" if errors["length_power"] else ""
     rows = [{"source": "This run", **errors, "temperature": f"{errors['temperature']:.2f}{power}"}]
     if paper := choice.paper:
@@ -71,15 +83,6 @@ with page("Calibration", "Does 80% sure mean 80% right?"):
             "after": "ECE after %",
             "temperature": "Temperature",
         },
+        choice.about,
     )
-    left, right = st.columns(2, gap="large")
-    with left:
-        section("Reliability", "Below the diagonal, the guesser is too sure of itself.")
-        diagram(choice)
-    with right:
-        section("By prefix length", "One temperature need not suit short and long prefixes alike.")
-        charts.draw(
-            choice.results.of(figures.errors_by_length), "by-length", "ECE by prefix length"
-        )
-        download(choice.results.of(calibration.errors_by_length), "ece-by-length")
     set_up(choice)

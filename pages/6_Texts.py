@@ -6,9 +6,10 @@ from earlyguess_core.analysis.outcomes import OUTCOMES, outcomes
 from earlyguess_core.analysis.published import paper_min_words
 from earlyguess_core.rules.rule import PAPER_RULES
 from earlyguess_ui import url
-from earlyguess_ui.controls import download, filters, pick_run, set_up
+from earlyguess_ui.controls import DEPLOYED, filters, pick_run, set_up
 from earlyguess_ui.layout import lead, note, page, problems
 from earlyguess_ui.look import rule_title
+from earlyguess_ui.tables import download
 from earlyguess_ui.texts import texts_of
 from earlyguess_ui.typing_box import still_box
 from earlyguess_ui.view import view
@@ -19,22 +20,26 @@ with page("Texts", "One text at a time"):
         rules = ["learned", "confidence", *PAPER_RULES]
         rule = url.one(st.selectbox, "Rule", "rule", rules, format_func=rule_title, width=400)
     min_words = paper_min_words(choice.corpus) if rule in PAPER_RULES else 1
-    run, table = choice.results.run(), choice.results.of(outcomes, rule, min_words)
+    run = choice.results.run()
+    table = outcomes(run, rule, min_words)  # a row for each text: too large to keep for every rule
     counts = table["outcome"].value_counts()
     shares = counts / len(table)
     lead(
         f"Of {len(table):,} texts, {shares['right']:.1%} get the right answer, "
-        f"{shares['stopped too early']:.1%} would have by reading on, "
+        f"{shares['stopped too early'] + shares['ignored the last word']:.1%} would have from the "
+        "whole text, "
         f"{shares['right then wrong']:.1%} are right only in passing, and "
         f"{shares['never right']:.1%} never are."
     )
     with filters():
+        met = [name for name in OUTCOMES if counts[name]]
+        usual = "stopped too early" if "stopped too early" in met else None
         outcome = url.one(
             st.pills,
             "Outcome",
             "outcome",
-            OUTCOMES,
-            "stopped too early",
+            met,
+            usual,
             format_func=str.capitalize,
         )
         gold = url.one(
@@ -64,12 +69,16 @@ with page("Texts", "One text at a time"):
             f"{run.name_of(run.gold[text])}. {OUTCOMES[outcome]}"
         )
         still_box(view(run, text, words, run.rule(rule, min_words)))
+    about = choice.about | DEPLOYED | {"rule": rule, "min_words": min_words}
     download(
-        matching.rename_axis("text").reset_index(), "outcomes", "Download these outcomes as CSV"
+        matching.rename_axis("text").reset_index(),
+        "outcomes",
+        about,
+        "Download these outcomes as CSV",
     )
     if choice.paper:
         note(
-            f"The paper publishes {100 - choice.paper.upper_bound:.1f}% as never right. Its rules "
-            f"start here at word {choice.paper.min_words}, as it does."
+            f"For {choice.paper.model}, the paper publishes {100 - choice.paper.upper_bound:.1f}% "
+            f"as never right. Its rules start here at word {choice.paper.min_words}, as it does."
         )
     set_up(choice)

@@ -5,9 +5,10 @@ import streamlit as st
 
 from earlyguess_core.analysis import overview, published, study_tables
 from earlyguess_ui import catalogue, charts, url
-from earlyguess_ui.controls import download, filters, pick_corpus, table
+from earlyguess_ui.controls import filters, pick_corpus
 from earlyguess_ui.layout import lead, note, page, problems, section
 from earlyguess_ui.look import ACCENT, PALETTE, scorer_colour, scorer_title
+from earlyguess_ui.tables import download, table
 
 UNITS = ("characters", "words")
 USES = {"alone": ("This size alone", PALETTE[8]), "combined": ("With all smaller sizes", ACCENT)}
@@ -18,6 +19,10 @@ AFTER = {
     "accuracy": "Whole text",
 }
 SHADES = (PALETTE[5], PALETTE[0], ACCENT, PALETTE[9])
+
+
+def about(corpus: str) -> dict[str, object]:
+    return {"corpus": corpus, "scorer": "svm"}
 
 
 def by_size(unit: str, series: list[charts.Series], key: str, measure: str) -> None:
@@ -53,11 +58,12 @@ def figure_2(corpus: str, features: pd.DataFrame) -> None:
         )
         with column:
             by_size(unit, series, "sizes", "Macro F1")
-    download(features, "ngram-sizes")
+    drawn = features[features["unit"].isin(UNITS)]
+    download(drawn[["unit", "use", "size", "f1"]], "ngram-sizes", about(corpus))
 
 
 @url.fragment
-def early_sizes(features: pd.DataFrame) -> None:
+def early_sizes(corpus: str, features: pd.DataFrame) -> None:
     section(
         "Which sizes matter early",
         "Beyond the paper: accuracy of the same SVMs on the first words of each held-out text.",
@@ -73,6 +79,8 @@ def early_sizes(features: pd.DataFrame) -> None:
         ]
         with column:
             by_size(unit, series, "early", "Accuracy")
+    drawn = features[features["unit"].isin(UNITS) & (features["use"] == use)]
+    download(drawn[["unit", "size", *AFTER]], "early-sizes", about(corpus) | {"use": use})
 
 
 def table_6(corpus: str, best: pd.DataFrame) -> None:
@@ -91,7 +99,7 @@ def table_6(corpus: str, best: pd.DataFrame) -> None:
         "w_ngmax": "Words up to",
         "paper": "Published F1",
     }
-    table(best.assign(paper=paper), "table-6", headings)
+    table(best.assign(paper=paper), "table-6", headings, about(corpus))
 
 
 def table_4(corpus: str) -> None:
@@ -113,7 +121,7 @@ def table_4(corpus: str) -> None:
         "f1": "F1 %",
         "paper": "Published P / R / F1",
     }
-    table(pd.DataFrame(rows), "table-4", headings)
+    table(pd.DataFrame(rows), "table-4", headings, {"corpus": corpus})
 
 
 def table_5(corpus: str, best: pd.DataFrame) -> None:
@@ -133,7 +141,12 @@ def table_5(corpus: str, best: pd.DataFrame) -> None:
     rows = pd.DataFrame(
         {"split": ["Five folds", "Dev", "Test"], "f1": ours, "paper": published.SPLIT_GAP[corpus]}
     )
-    table(rows, "table-5", {"split": "Scored on", "f1": "F1 %", "paper": "Published F1"})
+    table(
+        rows,
+        "table-5",
+        {"split": "Scored on", "f1": "F1 %", "paper": "Published F1"},
+        about(corpus),
+    )
 
 
 def figure_1() -> None:
@@ -157,7 +170,8 @@ def figure_1() -> None:
         for name, trials in searches.items()
     ]
     charts.plot(boxes, "settings", "Scorer", "Macro F1 on dev", height=340)
-    download(pd.concat(trials.assign(scorer=name) for name, trials in searches.items()), "searches")
+    rows = pd.concat(searches, names=["scorer"]).reset_index("scorer")
+    download(rows, "searches", {"corpus": "gdi"})
 
 
 with page("N-grams", "Which n-grams tell dialects apart"):
@@ -181,7 +195,7 @@ with page("N-grams", "Which n-grams tell dialects apart"):
             }.get(corpus, "The data is the paper's.")
         )
         figure_2(corpus, features)
-        early_sizes(features)
+        early_sizes(corpus, features)
         table_6(corpus, best)
         table_5(corpus, best)
     table_4(corpus)

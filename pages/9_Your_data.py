@@ -1,31 +1,29 @@
 """From a visitor's spreadsheet to their own live guesser."""
 
-import weakref
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from earlyguess_core.errors import EarlyGuessError
-from earlyguess_core.guesser.tabular import with_guesses
-from earlyguess_core.tables import GUARD_NOTE, Columns, Question, Table, as_file, as_xlsx
-from earlyguess_ui import catalogue, making
-from earlyguess_ui.layout import lead, note, page, plain, problems
+from earlyguess_core.tables import Columns, Question
+from earlyguess_ui import catalogue, making, url
+from earlyguess_ui.findings import Findings
+from earlyguess_ui.layout import lead, note, page, problems
 from earlyguess_ui.limits import duration, limits
 from earlyguess_ui.sessions import visitor
 from earlyguess_ui.shelf import shelf
 from earlyguess_ui.uploads import (
-    PREVIEW_ROWS,
-    headings,
     in_page_words,
     pick_column,
-    preview,
     remembered,
     take_file,
     upload_table,
 )
 from earlyguess_ui.visitors import Upload
 
+TABS = {"train": "Train a guesser", "use": "Use unlabelled text", "open": "Open a saved guesser"}
 GOALS = ("Limit changed answers", "Read a set number of words")
 
 
@@ -62,30 +60,6 @@ def train() -> None:
     if job_button(f"Train on {len(rows.texts):,} texts in {count} labels"):
         making.train(rows, name, upload.name)
         st.rerun()
-
-
-def guess(upload: Upload, table: Table, text: int, key: str) -> None:
-    guesser = catalogue.guesser(key)
-    source = weakref.ref(guesser), text  # equal only while that very guesser lives
-    if not upload.guesses or upload.guessed_with != source:
-        with st.spinner("Guessing…"):
-            upload.guesses, upload.guessed_with = with_guesses(table, text, guesser), source
-    columns, rows, remarks = upload.guesses
-    for remark in remarks:
-        st.warning(plain(remark))
-    added = len(table.columns)
-    shown = [[row[text], *row[added:]] for row in rows[:PREVIEW_ROWS]]
-    preview(headings([table.columns[text], *columns[added:]]), shown)
-    with st.container(horizontal=True):
-        for suffix, write in (("xlsx", as_xlsx), ("CSV", as_file)):
-            st.download_button(
-                f"Download all guesses as {suffix}",
-                partial(write, columns, rows),
-                f"guesses.{suffix.lower()}",
-                on_click="ignore",
-                icon=":material/download:",
-            )
-    note(GUARD_NOTE)
 
 
 def calibrate(upload: Upload, texts: list[str], key: str) -> None:
@@ -130,14 +104,18 @@ def use_text() -> None:
     note(" ".join(table.describe(None if text is None else Columns(text))))
     if text is None:
         return
-    actions = ("Guess", "Calibrate", "Adapt")
-    action = remembered(upload, st.radio, "What to do with it", options=actions, horizontal=True)
-    if action == "Guess":
-        guess(upload, table, text, key)
-    elif action == "Calibrate":
-        calibrate(upload, table.column(text), key)
-    elif action == "Adapt":
-        adapt(upload, table.column(text), key)
+    findings = Findings(upload, table, text, catalogue.guesser(key), catalogue.title(key))
+    findings.shares()
+    actions: dict[str, Callable[[], None]] = {
+        "Guess": findings.guess,
+        "Keep one dialect": findings.keep,
+        "Find markers": findings.markers,
+        "Calibrate": lambda: calibrate(upload, table.column(text), key),
+        "Adapt": lambda: adapt(upload, table.column(text), key),
+    }
+    label = "What to do with it"
+    if action := remembered(upload, st.radio, label, options=list(actions), horizontal=True):
+        actions[action]()
 
 
 def open_saved() -> None:
@@ -147,7 +125,7 @@ def open_saved() -> None:
 with page("Your data", "Your own dialects"):
     lead(
         "Upload labelled lines, train in about a minute, then type into your guesser and explore "
-        "its results."
+        "its results. Or upload any texts, and see how much of each dialect they hold."
     )
     note(
         "Your files and guessers stay in this server's memory, never on its disk, and only this "
@@ -158,7 +136,7 @@ with page("Your data", "Your own dialects"):
         note("This host sends Streamlit usage statistics, which hold none of your text or files.")
     with st.container():  # always there, so that the tabs below keep their place
         shelf()
-    tabs = st.tabs(["Train a guesser", "Use unlabelled text", "Open a saved guesser"])
+    tabs = url.tabs("tab", TABS)
     for tab, content in zip(tabs, (train, use_text, open_saved), strict=True):
         with tab, problems():
             try:

@@ -221,6 +221,14 @@ def test_outcomes(run):
     assert list(outcomes.outcomes(run, "p1").outcome) == expected
 
 
+def test_a_text_read_to_its_last_word_did_not_stop_too_early(run):
+    table = outcomes.outcomes(run, "p4")
+    missed = table[(table["early"] != table["gold"]) & (table["whole"] == table["gold"])]
+    read_all = missed["words_read"] == missed["words_total"]
+    assert set(missed["outcome"][read_all]) == {"ignored the last word"}
+    assert set(missed["outcome"][~read_all]) == {"stopped too early"}
+
+
 @pytest.mark.parametrize(
     ("rule", "expected"),
     [

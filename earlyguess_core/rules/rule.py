@@ -16,10 +16,10 @@ P1, P2, P3, P4, L1, L2 = (1 << n for n in range(6))
 CONDITIONS = {"p1": P1, "p2": P2, "p3": P3, "p4": P4, "l1": L1, "l2": L2}
 PAPER_RULES = (*CONDITIONS, "p1&l1", "p2&l2", "p4&l1", "p1&p4", "p2&p4")
 MEANINGS = {
-    "p1": "confidence rises",
-    "p2": "confidence has just fallen",
+    "p1": "this word raised confidence",
+    "p2": "this word lowered confidence",
     "p3": "the next word raises confidence",
-    "p4": "confidence first drops",
+    "p4": "the next word lowers confidence",
     "l1": "the answer repeats",
     "l2": "the next word keeps the answer",
 }
@@ -38,6 +38,15 @@ _HELP = (
     "Choose learned, learned:SCORE, confidence, confidence:0.9, fixed:WORDS, full, "
     "or any of p1, p2, p3, p4, l1 and l2; join several with &."
 )
+
+
+def meaning(rule: str) -> str:
+    """When one of the paper's rules holds.
+
+    >>> meaning("p1&p4")
+    'this word raised confidence, and the next word lowers confidence'
+    """
+    return ", and ".join(MEANINGS[part] for part in rule.split("&"))
 
 
 class Rule(NamedTuple):

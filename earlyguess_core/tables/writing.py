@@ -85,10 +85,7 @@ def xlsx_rows(file: IO[bytes], scratch: Path | None = None) -> Iterator[XlsxRows
             for place, value in enumerate(row):
                 text = cell_text(value)
                 if number >= _XLSX_ROWS or len(text) > _XLSX_CHARACTERS:
-                    raise EarlyGuessError(
-                        f"Row {number + 1:,} does not fit: a workbook holds {_XLSX_ROWS:,} rows "
-                        f"and {_XLSX_CHARACTERS:,} characters in a cell. Write CSV."
-                    )
+                    raise EarlyGuessError(f"{_does_not_fit(number)} Write CSV.")
                 if kind := _date_kind(value):
                     sheet.write_datetime(number, place, value, dates[kind])
                 elif isinstance(value, int | float) and abs(value) < 10**_XLSX_DIGITS:
@@ -101,6 +98,26 @@ def xlsx_rows(file: IO[bytes], scratch: Path | None = None) -> Iterator[XlsxRows
         book.close()
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from None  # the OSError of a full disk
+
+
+def _does_not_fit(number: int) -> str:
+    return (
+        f"Row {number + 1:,} does not fit: a workbook holds {_XLSX_ROWS:,} rows and "
+        f"{_XLSX_CHARACTERS:,} characters in a cell."
+    )
+
+
+def xlsx_misfit(columns: Sequence[Any], rows: Iterable[Iterable[Any]]) -> str:
+    """Why ``as_xlsx`` would refuse this table, without writing it; empty if it would not.
+
+    >>> xlsx_misfit(["text"], [["hoi"], ["hoi" * 11_000]])[:19]
+    'Row 3 does not fit:'
+    """
+    for number, row in enumerate(chain([columns], rows)):
+        texts = (cell_text(value) for value in row if not isinstance(value, int | float))
+        if number >= _XLSX_ROWS or max(map(len, texts), default=0) > _XLSX_CHARACTERS:
+            return _does_not_fit(number)
+    return ""
 
 
 def _date_kind(value: Any) -> str | None:

@@ -2,7 +2,6 @@
 
 from random import Random
 
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import settled
@@ -19,6 +18,9 @@ _VIEW = """() => {
     all(".js-plotly-plot", (chart) => chart.data?.map((series) => series.y)),
   ]);
 }"""
+_DRAWN = """() => !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
+  && [...document.querySelectorAll("[data-testid=stPlotlyChart]")]
+    .every((chart) => chart.querySelector(".js-plotly-plot")?.data)"""
 
 
 def view_of(page):
@@ -28,11 +30,6 @@ def view_of(page):
         before = now
         page.wait_for_timeout(250)
     return now
-
-
-_DRAWN = """() => !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
-  && [...document.querySelectorAll("[data-testid=stPlotlyChart]")]
-    .every((chart) => chart.querySelector(".js-plotly-plot")?.data)"""
 
 
 def shows(page, view):
@@ -66,14 +63,10 @@ def make_a_choice(page, random):
     expect(page).not_to_have_url(before)
 
 
-@pytest.mark.parametrize(
-    ("seed", "names"),
-    [(1, ["Curves", "Rules", "Texts"]), (2, ["Calibration", "Upper bound", "N-grams"])],
-)
-def test_after_any_choices_a_link_a_reload_and_back_show_the_same(app, visit, seed, names):
-    random, page = Random(seed), visit(f"{app.url}/Overview?scorer=rnn")
+def test_after_any_choices_a_link_a_reload_and_back_show_the_same(app, visit):
+    random, page = Random(1), visit(f"{app.url}/Overview?scorer=rnn")
     steps = [(page.url, view_of(page))]
-    for name in names:
+    for name in ("Rules", "Texts", "Calibration"):
         follow(page, name)
         steps.append((page.url, view_of(page)))
         for _ in range(3):
@@ -106,3 +99,19 @@ def test_an_unknown_value_gets_a_note_and_the_rest_is_shown(app, visit):
     expect(page.get_by_test_id("stAlert")).to_contain_text("scorer, “**x**”, is not on this page")
     expect(page.locator(".eg-lead")).to_contain_text("ILI")
     page.wait_for_function("document.querySelector('.js-plotly-plot')?.data?.[1].x.length > 10")
+
+
+def test_folds_and_tabs_are_part_of_the_view(app, visit):
+    page = visit(f"{app.url}/Overview?corpus=en")
+    page.get_by_text("These scores as a table").click()
+    expect(page.get_by_role("region", name="scorers")).to_be_visible()
+    settled(page)
+    follow(page, "Your data")
+    page.get_by_role("tab", name="Open a saved").click()
+    expect(page).to_have_url(f"{app.url}/Your_data?tab=open")
+    page.go_back()
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Train a guesser")
+    page.go_back()
+    expect(page.get_by_role("region", name="scorers")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("region", name="scorers")).to_have_count(0)

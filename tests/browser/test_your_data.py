@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import re
 import subprocess
 import sys
 import time
@@ -89,10 +90,18 @@ def test_upload_train_type_explore_calibrate_and_download(app, app_log, visit):
     assert set(trained.labels) == set(HOSTILE.values())
     assert_no_markup(page)
 
+    page.get_by_text("The words that mark each dialect").click()
+    expect(page.get_by_role("row", name=HOSTILE["south"])).to_contain_text(re.compile(r"\wao\b"))
+    assert_no_markup(page)
+    settled(page)
+
     click(page, "Type into it")
     page.get_by_test_id("eg-input").fill("kabek lomek nudek perek ")
     expect(page.get_by_test_id("eg-verdict")).to_contain_text(HOSTILE["north"] + ", after")
-    for each in ("Overview", "Curves", "Rules", "Upper bound", "Calibration", "Texts"):
+    go(page, "Your data")
+    click(page, "See its results")
+    expect(page.get_by_text("These are held-out texts")).to_be_visible()
+    for each in ("Curves", "Rules", "Upper bound", "Calibration", "Texts", "Turns", "Overview"):
         go(page, each)
         expect(page.get_by_text("These are held-out texts")).to_be_visible()
         assert_no_markup(page)
@@ -124,6 +133,36 @@ def test_upload_train_type_explore_calibrate_and_download(app, app_log, visit):
     click(other, "See its results")
     expect(other.get_by_text("from before the guesser was adapted")).to_be_visible()
     assert TEXTS[1] not in app_log.read_text()
+
+
+def test_shares_one_dialect_and_markers_of_an_unlabelled_file(app, visit, toy):
+    texts, labels = made_up(1000, seed=2, labels=["north"] * 8 + ["south"] * 2)
+    notes = ["x" * 40_000, *[""] * 999]
+    page = visit(f"{app.url}/Your_data")
+    upload(page, "Open a saved guesser", "toy.zip", toy.to_bytes())
+    expect(shelf(page)).to_have_count(1)
+    upload(page, "Use unlabelled text", "mix.csv", table(texts, labels, notes, header="text,a,b"))
+
+    def rows(button):
+        settled(page)
+        return list(csv.DictReader(download(page, button).decode("utf-8-sig").splitlines()))
+
+    expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text("north")
+    shares = {row["label"]: float(row["share"]) for row in rows("Download the shares")}
+    assert shares == pytest.approx({"north": 0.8, "south": 0.2, "west": 0}, abs=0.04)
+
+    page.get_by_text("Guess", exact=True).click()
+    expect(page.get_by_test_id("stAlert").last).to_contain_text("Row 2 does not fit")
+    expect(page.get_by_role("button", name="as xlsx")).to_be_disabled()
+
+    page.get_by_text("Keep one dialect").click()
+    choose(page, "Dialect to keep", "south")
+    expect(page.get_by_text(re.compile("may hold about .* in south"))).to_be_visible()
+    kept = [row["a"] for row in rows("these rows as CSV")]
+    assert len(kept) > 150 and kept.count("south") > 0.85 * len(kept)
+
+    page.get_by_text("Find markers").click()
+    expect(page.get_by_role("row", name="south").last).to_contain_text(re.compile(r"\wao\b"))
 
 
 def test_a_job_goes_on_across_pages_on_a_phone_while_another_visitor_waits(app, visit):
