@@ -1,7 +1,7 @@
 """The guessers on text as people type it: ``python -m benchmarks.typed [MODELS [GUESSER...]]``."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from breame.spelling import get_american_spelling
 
 import earlyguess_core as eg
 from earlyguess_core.papers import corpora
+from earlyguess_core.papers.all_families import FAMILIES
 from earlyguess_core.papers.others import probes
 
 from .common import report
@@ -35,6 +36,7 @@ def swiss(guesser: eg.Guesser) -> Figures:
     yield "test threads refused", share(guesser, test.texts, "und")
     for region in ("BE", "ZH"):
         yield f"{region} probes", share(guesser, news[f"gsw-{region}"], region)
+    yield "Swiss probes refused, 6 words", share(guesser, news["gsw-BE"] + news["gsw-ZH"], "und", 6)
     yield "German probes refused, 6 words", share(guesser, news["deu"], "und", 6)
 
 
@@ -78,13 +80,65 @@ def dsl(guesser: eg.Guesser) -> Figures:
     yield "Cyrillic Serbian probes", share(guesser, probes()["srp-Cyrl"], "sr")
 
 
+def any_language(guesser: eg.Guesser) -> Figures:
+    for family in FAMILIES:
+        rows = [row for row in corpora.rows(family, "test") if not row.label.startswith("es-")]
+        labels = answers(guesser, [row.text for row in rows], 5).label
+        yield f"{family}'s test texts, 5 words: right family", labels.str.startswith(family).mean()
+    german = (guesser.language(" ".join(text.split()[:5])) for text in probes()["deu"])
+    yield "German probes named, 5 words", np.mean([bool(it and it.name == "de") for it in german])
+
+
+def _stretched(times: int) -> Callable[[str], str]:
+    return lambda text: regex.sub(r"\p{L}\p{M}*(?= )", lambda last: last[0] * times, text, count=2)
+
+
+# Each form of a text, and the one that it should be answered as.
+FORMS: dict[str, tuple[Callable[[str], str], Callable[[str], str]]] = {
+    "tags": ('<p class="post"><b>{}</b></p>'.format, str),
+    "entities": (lambda text: text.encode("ascii", "xmlcharrefreplace").decode(), str),
+    "hashtags": ("#news #love {} #today".format, str),
+    "retweet": ("RT @anna: {}".format, str),
+    "time and number": ("[12:30] 17 {}".format, str),
+    "stretched": (_stretched(7), _stretched(2)),
+    "Persian keyboard": (lambda text: text.replace("ي", "ی").replace("ك", "ک"), str),
+    "each word twice": (lambda text: " ".join(f"{word} {word}" for word in text.split()), str),
+}
+
+
+def on_the_test_set(name: str, guesser: eg.Guesser) -> Figures:
+    rows = [row for row in corpora.rows(name, "test") if row.text.split()]
+    texts, labels = corpora.as_split(rows)
+    sets = guesser.guess(texts, coverage=0.9).candidates
+    yield "coverage=0.9", np.mean([label in own for label, own in zip(labels, sets, strict=True)])
+    yield "share of the labels in those sets", sets.map(len).mean() / len(guesser.labels)
+    if guesser.cleaner.profile == "typed":
+        unchanged = {
+            form: (
+                guesser.guess(map(one, texts)).label == guesser.guess(map(other, texts)).label
+            ).mean()
+            for form, (one, other) in FORMS.items()
+        }
+        worst = min(unchanged, key=unchanged.__getitem__)
+        yield f"answers unchanged, in the worst form ({worst})", unchanged[worst]
+
+
 FIGURES = {each.__name__: each for each in (swiss, arabic, spanish, en, ili, dsl)}
+FIGURES["any"] = any_language
+
+
+def figures(name: str, guesser: eg.Guesser) -> Figures:
+    if name in FIGURES:
+        yield from FIGURES[name](guesser)
+    if name in corpora.CORPORA:
+        yield from on_the_test_set(name, guesser)
+
 
 if __name__ == "__main__":
     models = Path(sys.argv[1]) if sys.argv[1:] else None
     rows = [
         {"guesser": name, "figure": about, "%": 100 * value}
-        for name in sys.argv[2:] or FIGURES
-        for about, value in FIGURES[name](eg.load(models / name if models else name))
+        for name in sys.argv[2:] or [*corpora.CORPORA, "any"]
+        for about, value in figures(name, eg.load(models / name if models else name))
     ]
     report("Typed text, read whole; und counts as wrong", rows)

@@ -40,7 +40,8 @@ _NGRAM: dict[str, Recipe] = {
         "default_loss": 0.016,  # what it takes to read only about half of dev's words
         "settings": {"max_ngrams": 450_000},
     },
-    "aoc": {"settings": {"max_ngrams": 550_000}},
+    # Its dialects are rare, so the bound on macro F1 is what it meets first.
+    "aoc": {"default_loss": 0.015, "settings": {"max_ngrams": 550_000}},
     "en": {"mix": english.english, "settings": {"max_ngrams": 250_000, "epochs": 3}},
     "dsl": {"mix": published.dsl, "settings": {"max_ngrams": 400_000}},
     "swiss": {

@@ -17,11 +17,11 @@ VOTE_WORDS = 3
 # A turn seldom ends just after it began, so it ages through stages, each with its chance of ending.
 _ENDS, _AGES = (0.002, 0.002, 0.002, 0.002, 0.06), 0.14
 _STAGES = len(_ENDS)
-_TO_CHANGE = 3.5  # the answer changes only to a state that is this many times as likely
+_TO_CHANGE = 2.8  # the answer changes only to a state that is this many times as likely
 _SAME_FAMILY = 0.8  # the share of new speakers who keep to the last one's language
 # Of the scope model's vote on a word. Its votes are not calibrated, and names sway them.
 LANGUAGE_WEIGHT = 0.4
-_NONE_SHARE, _NONE_COST = 0.3, 0.3  # beside an average label: its share, and its cost a word
+_NONE_SHARE, _NONE_COST = 0.1, 0.5  # beside an average label: its share, and its cost a word
 _LOUDEST = 4.0  # no single word, such as a name or a loan, makes a change
 
 # A conversation's memory is all zero at its start. After these come each state's expected first
