@@ -21,7 +21,6 @@ from earlyguess_core.training.routing import Kind, fit_router
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "earlyguess_core"]
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT)}
-SIX = ("gdi", "ili", "adi", "aoc", "en", "dsl")
 _STEMS = [a + b for a in ("ka", "lo", "mi", "nu", "pe", "ro", "su", "ti") for b in "bdgklmnr"]
 _ENDINGS = {"north": "ek", "south": "ao", "west": "ish"}
 

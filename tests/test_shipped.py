@@ -9,13 +9,12 @@ import pytest
 import earlyguess_core as eg
 from earlyguess_core.analysis import overview, study_tables
 from earlyguess_core.base.arrays import sample_texts
-from earlyguess_core.papers.corpora import PAPER_CORPORA
+from earlyguess_core.papers.corpora import CORPORA, PAPER_CORPORA
 from earlyguess_core.papers.rebuilding import train_recipe
 from earlyguess_core.papers.recipes import ENSEMBLES, GUESSERS
 from earlyguess_core.runs.shipped import shipped_runs
 from earlyguess_core.storage.bundled import bundled
 from earlyguess_ui.examples import EXAMPLES
-from helpers import SIX
 
 ENGLISH = "I would really like another cup of coffee"
 RETYPED = {
@@ -29,7 +28,7 @@ RETYPED = {
 }
 
 
-@pytest.mark.parametrize("name", SIX)
+@pytest.mark.parametrize("name", CORPORA)
 @pytest.mark.parametrize("how", RETYPED)
 def test_the_same_words_get_the_same_answer(shipped, name, how):
     texts = [example.text for example in EXAMPLES[name]]
@@ -40,13 +39,13 @@ def test_the_same_words_get_the_same_answer(shipped, name, how):
         assert plain.iloc[:, :3].equals(retyped.iloc[:, :3])
 
 
-@pytest.mark.parametrize("name", SIX)
+@pytest.mark.parametrize("name", CORPORA)
 def test_examples_get_their_own_label(shipped, name):
     labels, texts, _ = zip(*EXAMPLES[name], strict=True)
     assert tuple(shipped(name).guess(texts).label) == labels
 
 
-@pytest.mark.parametrize("name", SIX)
+@pytest.mark.parametrize("name", [*CORPORA, "any"])
 def test_nothing_to_go_on_is_und(shipped, name):
     texts = [
         "",
@@ -62,7 +61,7 @@ def test_nothing_to_go_on_is_und(shipped, name):
     assert answers.confidence.isna().all() and not answers.decided.any()
 
 
-@pytest.mark.parametrize("name", [name for name in SIX if name != "en"])
+@pytest.mark.parametrize("name", [name for name in CORPORA if name != "en"])
 def test_english_is_none_of_these(shipped, name):
     assert shipped(name).guess_one(ENGLISH)[:3] == ("und", None, False)
 
@@ -98,7 +97,7 @@ def test_a_stream_freezes_and_its_copies_part_ways(shipped):
         stream.push("no")
 
 
-@pytest.mark.parametrize(("key", "name"), [item for item in GUESSERS.items() if item[0][0] in SIX])
+@pytest.mark.parametrize(("key", "name"), GUESSERS.items())
 def test_each_guesser_agrees_with_its_run(shipped, corpus, key, name):
     """Within 0.005 of probability: a run's scores are float16."""
     if name == "gdi-transformer":
@@ -120,7 +119,7 @@ def test_each_guesser_agrees_with_its_run(shipped, corpus, key, name):
     )
 
 
-@pytest.mark.parametrize("name", SIX)
+@pytest.mark.parametrize("name", CORPORA)
 def test_every_run_opens(name):
     for run_name in shipped_runs(name):
         test, dev = (eg.load_run(name, run_name, split=split) for split in ("test", "dev"))
@@ -171,6 +170,6 @@ def test_sizes():
             / 1e6
         )
 
-    assert 0 < megabytes(*SIX) <= 35
+    assert 0 < megabytes(*CORPORA, "any") <= 57
     assert 0 < megabytes("gdi-transformer") <= 20
-    assert 0 < megabytes("runs") <= 35
+    assert 0 < megabytes("runs") <= 25

@@ -21,7 +21,7 @@ from . import all_families, corpora
 from .neighbours import neighbours
 from .recipes import ENSEMBLES, GUESSERS, recipe
 
-# Runs are cut to a seeded sample of about this many words, to keep them all within 35 MB.
+# Runs are cut to a seeded sample of about this many words, to keep them all within 25 MB.
 _DEV_WORDS = 60_000
 _SAMPLED_WORDS = {
     "dsl": {"dev": 30_000, "test": 70_000},
@@ -103,7 +103,8 @@ def rebuild(
     for path in guesser_path:
         replace(guesser, card=replace(guesser.card, scores=scores)).save(path, overwrite=overwrite)
     if name == "ngram":
-        write_markers(guesser, *corpora.training_data(corpus, ili_dev_only=True)[0], models)
+        learned = recipe_options(corpus, name, *corpora.training_data(corpus, ili_dev_only=True))
+        write_markers(guesser, learned["texts"], learned["labels"], models)
     words = _SAMPLED_WORDS.get(corpus, {"dev": _DEV_WORDS, "test": len(run.correct)})
     for split, each in (("dev", dev), ("test", run)):
         each.sample(words[split]).save(paths[split], overwrite=overwrite)

@@ -1,0 +1,113 @@
+"""The shipped guessers on what people type. All sentences are model-written and model-labelled."""
+
+import pytest
+
+import earlyguess_core as eg
+from benchmarks import typed
+from earlyguess_core.guesser import loading
+
+# A little under what docs/models.md reports, so that a rebuild that does worse is noticed.
+LEAST = {
+    "swiss": {
+        "test threads": 0.565,
+        "their first 10 words": 0.425,
+        "BE probes": 0.92,
+        "ZH probes": 0.63,
+    },
+    "arabic": {"QADI's test half, macro recall": 0.76, "standard probes, 6 words": 0.8},
+    "spanish": {"25 words of unseen films": 0.695},
+    "en": {"DSL-ML": 0.75},
+    "ili": {"Marathi probes refused": 0.95},
+    "dsl": {"Cyrillic Serbian probes": 0.9},
+}
+
+
+@pytest.mark.parametrize("name", LEAST)
+def test_figures_hold(shipped, corpus, name):
+    figures = dict(typed.FIGURES[name](shipped(name)))
+    assert not {
+        about: figures[about] for about, floor in LEAST[name].items() if figures[about] < floor
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "label"),
+    [
+        ("en", "My favourite flat in Texas has a lovely colour, said Trump", "EN-GB"),
+        ("en", "My favorite apartment in London has a lovely color, said Boris", "EN-US"),
+        ("arabic", "واش كاين شي حد هنا بغيت نمشي للدار دابا", "MAG"),
+        ("dsl", "Јуче смо цео дан чекали воз и нисмо стигли кући на време", "sr"),
+        ("ili", "आज हवामान खूप छान आहे आणि मी बाजारात जात आहे", "und"),
+        ("en", "Ich möchte Shattered Image sehen.", "und"),
+        ("gdi", "I love you so much", "und"),
+        ("any", "I am so happy about the colour", "en/EN-GB"),
+        ("any", "Mir hei geschter viu z lang gwartet", "swiss/BE"),
+        ("any", "Che, vos sabés dónde queda el kiosco?", "spanish/AR"),
+        ("any", "Nous avons attendu le train toute la journée", "und"),
+    ],
+)
+def test_labels(shipped, name, text, label):
+    assert shipped(name).guess_one(text).label == label
+
+
+def test_english_is_sure_only_of_what_differs(shipped):
+    sure = shipped("en").guess_one("I love the colour of my neighbour's lorry")
+    assert sure.label == "EN-GB" and sure.confidence > 0.9
+    either = shipped("en").guess_one("How are you doing today my friend")
+    assert either.confidence < 0.7 and not either.decided
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "names"),
+    [
+        ("gdi", "mir sind {} gsi", "Zürich Bärn Basel Lozärn"),
+        ("swiss", "mir sind {} gsi", "Zürich z'Züri Bärn Lozärn Khur Winti Basler Reto"),
+        ("en", "we went to see {} today", "Texas London Trump's Manchester Siobhan Tulsa"),
+        ("spanish", "ayer hablamos de {} un rato", "Madrid Guadalajara Mendoza Javier México"),
+        ("arabic", "كنا نتكلم {} امس", "بالقاهرة الكويت ولبنان للمغرب محمد السيسي المصري"),
+    ],
+)
+def test_names_decide_nothing(shipped, name, text, names):
+    answers = shipped(name).guess([text.format(each) for each in ["", *names.split()]], rule="full")
+    assert answers.label.nunique() == answers.confidence.round(4).nunique() == 1
+
+
+def test_a_place_alone_is_not_decided(shipped):
+    assert not shipped("gdi").guess_one("Zürich").decided
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "plain"),
+    [
+        ("gdi", "ja ja ja ja ja", "ja ja"),
+        ("en", "the " * 30, "the the"),
+        ("en", "#news #love The council apologised", "The council apologised"),
+        ("en", "[12:30] The council apologised", "The council apologised"),
+        ("gdi", '<p class="post">mir hei gwartet</p>', "mir hei gwartet"),
+        ("aoc", "&#1575;&#1610;&#1607; &#1583;&#1607;", "ايه ده"),
+        ("aoc", "کیفک شو عم تعمل الیوم", "كيفك شو عم تعمل اليوم"),
+        ("gdi", "das isch sooooooo schööööön", "das isch soo schöön"),
+    ],
+)
+def test_only_evidence_counts(shipped, name, text, plain):
+    assert shipped(name).guess_one(text)[:3] == shipped(name).guess_one(plain)[:3]
+
+
+def test_any_finds_each_family_within_five_words(shipped, corpus):
+    figures = dict(typed.any_language(shipped("any")))
+    assert figures.pop("German probes named, 5 words") >= 0.8
+    assert min(figures.values()) >= 0.9
+
+
+def test_any_names_standard_german(shipped):
+    assert (
+        shipped("any").language("Wir haben gestern viel zu lange gewartet").title
+        == "Standard German"
+    )
+
+
+def test_a_saved_copy_of_any_holds_its_members(shipped, tmp_path, monkeypatch):
+    text = "Mir hei geschter viu z lang gwartet"
+    shipped("any").save(tmp_path / "mine")
+    monkeypatch.setattr(loading, "shipped_guessers", list)
+    assert eg.load(tmp_path / "mine").guess_one(text) == shipped("any").guess_one(text)
