@@ -17,9 +17,7 @@ def pick_guesser() -> str:
         "family",
         catalogue.guesser_keys(),
         catalogue.default_key(),
-        format_func=lambda key: plain(
-            SHIPPED[key].title if key in SHIPPED else catalogue.title(key)
-        ),
+        format_func=_title,
         hint=PRIVATE_GUESSERS,
         label_visibility="collapsed",
     )
@@ -31,8 +29,9 @@ def _pills(label: str, options: Sequence[str], default: str, **more: Any) -> Non
 
 
 def offer_the_papers() -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption("The papers' own guessers:", width="content")
-        for key, family in PAPERS.items():
-            if st.button(family.title, type="tertiary"):
-                url.choose(family=key)
+    if key := st.menu_button("The papers' own guessers", list(PAPERS), format_func=_title):
+        url.choose(family=key)
+
+
+def _title(key: str) -> str:
+    return plain(SHIPPED[key].title if key in SHIPPED else catalogue.title(key))
