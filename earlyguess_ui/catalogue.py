@@ -21,6 +21,7 @@ from earlyguess_core.runs.shipped import load_run, run_path, shipped_runs
 from earlyguess_core.storage.bundled import GUESSERS_VARIABLE, bundled
 
 from .families import ANY, SHIPPED, TYPED
+from .memory import collect
 from .sessions import visitor
 from .visitors import Own
 
@@ -129,6 +130,13 @@ def _settle() -> None:
     """Have the loops compiled, and keep the collector from walking the libraries at each key."""
     compile_in_background()
     gc.freeze()
+
+
+def release() -> None:
+    """Make room for a job's process. What visitors are still using loads again as they need it."""
+    for cache in (_kept, _recent, _run):
+        cache.clear()
+    collect()
 
 
 def corpus_keys() -> list[str]:

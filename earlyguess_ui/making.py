@@ -79,6 +79,7 @@ def _start(
         mine.shelve(Own(name, story, guesser, _size(guesser, held_out or ()), held_out), taken)
 
     mine.start(partial(Job, title, request, finish))
+    catalogue.release()
 
 
 def _tidied(name: str) -> str:

@@ -1,14 +1,23 @@
 """Keeps the app's resident memory near what it really holds."""
 
 import ctypes
+import gc
 import platform
 
 _MMAP_THRESHOLD, _ARENA_MAX = -3, -8  # from glibc's malloc.h
+_IS_GLIBC = platform.libc_ver()[0] == "glibc"
 
 
 def return_freed_memory() -> None:
     """By default glibc keeps freed arrays, in a pool for each of Streamlit's many threads."""
-    if platform.libc_ver()[0] == "glibc":
+    if _IS_GLIBC:
         tune = ctypes.CDLL(None).mallopt
         tune(_MMAP_THRESHOLD, 256 * 1024)
         tune(_ARENA_MAX, 1)
+
+
+def collect() -> None:
+    """Free what nothing holds, and hand the pages back. It stalls typing, so use it seldom."""
+    gc.collect()
+    if _IS_GLIBC:
+        ctypes.CDLL(None).malloc_trim(0)
