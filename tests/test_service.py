@@ -421,7 +421,11 @@ def test_by_default_the_quick_shipped_guessers_open_when_asked_for(monkeypatch, 
     opened = []
     monkeypatch.setattr(models, "load", lambda name: opened.append(name) or shipped(name))
     served = models.Models({})
-    assert {"gdi", "en"} <= served.listed.keys() and "gdi-transformer" not in served.listed
+    assert {
+        "gdi",
+        "swiss",
+        "any",
+    } <= served.listed.keys() and "gdi-transformer" not in served.listed
     assert not opened
     assert list(served.guesser("gdi", None).labels) == served.listed["gdi"]["labels"]
     assert served.guesser("gdi", ["BE"]).card.expected and opened == ["gdi"]

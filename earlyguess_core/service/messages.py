@@ -71,9 +71,11 @@ def options_in(request: Options) -> dict[str, Any]:
 
 
 def parsed(raw: str | bytes) -> Any:
-    """Python's own parser, since it takes half of an emoji, as a cut text often ends in."""
     try:
-        return json.loads(raw)
+        try:
+            return msgspec.json.decode(raw)
+        except ValueError:  # Python's is slower, but takes the half emoji that ends a cut text
+            return json.loads(raw)
     except (ValueError, RecursionError) as error:
         raise EarlyGuessError(f"This is not valid JSON: {error}.") from None
 

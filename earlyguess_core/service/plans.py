@@ -4,16 +4,21 @@ from collections import deque
 from typing import Any
 from weakref import WeakValueDictionary
 
+import msgspec
+
 from ..errors import EarlyGuessError
-from ..guesser.follower import Follower
+from ..guesser.follower import Follower, Speaker
 from ..guesser.guesser import Guesser
-from ..guesser.stream import Stream
+from ..guesser.stream import Guess, Stream
 from .messages import Refusal
 from .models import Models
 from .settings import OPTION_SETS
 
 _KEPT_UNUSED = 64
 _FOR_A_STREAM = ("rule", "min_words", "max_words", "expected_words")
+# These are quicker to make and to write than dicts.
+_GUESS, _SPEAKER = (msgspec.defstruct("Answer", ["id", *kind._fields]) for kind in (Guess, Speaker))
+_encode = msgspec.json.Encoder().encode
 
 
 class Plan:
@@ -26,6 +31,7 @@ class Plan:
         self._coverage = options.get("coverage")
         self._labels = guesser.labels if options.get("probabilities") else ()
         self.blank: Stream | Follower
+        self._answer: Any = _SPEAKER if options.get("follow") else _GUESS
         if options.get("follow"):
             for name in (*_FOR_A_STREAM, "coverage", "probabilities"):
                 if options.get(name, False) is not False:
@@ -36,16 +42,17 @@ class Plan:
             if self._coverage is not None:
                 self.blank.candidates(self._coverage)
 
-    def push(self, stream: Stream | Follower, words: str) -> dict[str, Any]:
-        """The fields that ``guess`` would give."""
-        fields = stream.push(words)._asdict()
-        if isinstance(stream, Stream):
-            if self._coverage is not None:
-                fields["candidates"] = stream.candidates(self._coverage)
-            if self._labels:
-                found = stream.probabilities
-                fields |= {f"p_{label}": found.get(label) for label in self._labels}
-        return fields
+    def push(self, name: msgspec.Raw, stream: Any, words: str) -> str:
+        """As JSON: the id, and the fields that ``guess`` or a follower would give."""
+        answer = self._answer(name, *stream.push(words))
+        if self._coverage is not None or self._labels:
+            answer = msgspec.structs.asdict(answer) | self._more(stream)
+        return _encode(answer).decode()
+
+    def _more(self, stream: Stream) -> dict[str, Any]:
+        more = {} if self._coverage is None else {"candidates": stream.candidates(self._coverage)}
+        found = stream.probabilities if self._labels else {}
+        return more | {f"p_{label}": found.get(label) for label in self._labels}
 
 
 class Plans:

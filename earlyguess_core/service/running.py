@@ -1,5 +1,6 @@
 """The service on uvicorn, in one process or several."""
 
+import gc
 import logging
 import socket
 import sys
@@ -67,7 +68,9 @@ def _listening(address: str, port: int) -> socket.socket:
 def _worker(make: Callable[[], ASGIApp]) -> ASGIApp:
     compile_in_background()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    return make()
+    app = make()
+    gc.freeze()  # or a burst of messages would set off a search of all that has been loaded
+    return app
 
 
 def run(

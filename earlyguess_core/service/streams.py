@@ -25,7 +25,6 @@ _Result = TypeVar("_Result")
 # Uncompiled, one word takes about a millisecond; compiled, this many characters take less.
 _QUICK_SECONDS, _QUICK_CHARACTERS = 0.0003, 1_000
 _THREADS = 8
-_encode = msgspec.json.Encoder().encode
 
 
 @dataclass
@@ -56,10 +55,8 @@ class _Open:
 
     def answer(self, message: Message) -> str:
         if message.partial is UNSET:
-            fields = self.plan.push(self.stream, message.text or "")
-        else:
-            fields = self.plan.push(self.stream.copy(), message.partial)
-        return _encode({"id": self.id, **fields}).decode()
+            return self.plan.push(self.id, self.stream, message.text or "")
+        return self.plan.push(self.id, self.stream.copy(), message.partial)
 
     def timed_answer(self, message: Message) -> str:
         # A decided stream reads nothing, so its speed says nothing of the others'.
