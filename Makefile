@@ -20,6 +20,7 @@ lint: $(VENV)/.test
 	$(BIN)/mypy
 
 models: $(VENV)/.run
+	$(BIN)/pip install -q -e ".[models]"
 	$(BIN)/earlyguess data fetch
 	$(BIN)/earlyguess rebuild --overwrite
 	$(BIN)/earlyguess rebuild gdi ili adi aoc --run ensemble --overwrite

@@ -46,6 +46,20 @@ def test_format_1_still_opens_whole():
     assert list(guesser.guess(TEXTS).words_read) == list(run.rule().decide(run.trace).words_read)
 
 
+@pytest.mark.parametrize(("name", "run_name"), [("guesser", "run"), ("any", "any-run")])
+def test_format_2_still_opens_whole(name, run_name):
+    """Never regenerate these either."""
+    folder = FORMAT_1.with_name("format-2")
+    guesser, run = eg.load(folder / f"{name}.zip"), eg.load_run(folder / f"{run_name}.zip")
+    typed = [f"<b>{text}</b> #tag 12:30 loooomek {text.split()[-1]}" for text in TEXTS]
+    trace = guesser.trace(typed)
+    np.testing.assert_allclose(trace.probabilities, run.trace.probabilities, atol=0.002)
+    np.testing.assert_allclose(
+        trace.columns["scope"].clip(-15, 15), run.trace.columns["scope"].clip(-15, 15), atol=0.13
+    )
+    assert list(guesser.guess(typed).words_read) == list(run.rule().decide(run.trace).words_read)
+
+
 def test_a_run_keeps_its_figures_and_no_text(toy, tmp_path):
     run = eg.evaluate(toy, [*TEXTS, ""], [*LABELS, "west"])
     run.save(tmp_path / "run")

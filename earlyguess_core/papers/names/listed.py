@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from ...errors import EarlyGuessError
+from ...errors import needs_extra
 
 _WORD = regex.compile(r"[\p{L}\p{M}]{3,}")
 
@@ -21,12 +21,8 @@ class Town(NamedTuple):
 
 
 def package(name: str) -> ModuleType:
-    try:
+    with needs_extra("models", "This recipe"):
         return importlib.import_module(name)
-    except ImportError:
-        raise EarlyGuessError(
-            f"This recipe needs {name.partition('.')[0]}: pip install 'earlyguess[models]'."
-        ) from None
 
 
 def words_of(names: Iterable[str]) -> set[str]:
