@@ -79,7 +79,11 @@ def by_the_rule(found: Verdict, about: Varieties, *, is_right: bool) -> Words:
 
 def _doubt(said: Answer, about: Varieties, ended: bool) -> str:
     family, is_one_of_many = about.family(said.label), len(about.keys) > 1
-    if said.claim is Claim.PERHAPS:
+    if said.claim is Claim.OPEN:
+        return "Too early to tell"
+    if said.claim is Claim.PERHAPS_ONE:
+        return _with_language(about, said, "perhaps", about.names[said.label])
+    if said.claim is Claim.PERHAPS_FAMILY:
         is_nameable = is_one_of_many and family.map
         return f"Perhaps {family.language if is_nameable else about.names[said.label]}"
     if said.claim is Claim.FEW:
@@ -139,7 +143,8 @@ def _chances(said: Answer, about: Varieties) -> str:
 
 def _either(names: Sequence[str], labels: Sequence[int]) -> str:
     *most, last = (names[label] for label in labels)
-    return f"{', '.join(most)} or {last}"
+    between = ", or " if any(" and " in name for name in (*most, last)) else " or "
+    return f"{', '.join(most)}{between}{last}"
 
 
 def words(count: int) -> str:

@@ -50,10 +50,10 @@ def judged(rows, rule="full", *, scope=None, complete=None, ended=False):
         ([TOSS, BERN], "fixed:1", False, "decided", "Swiss German: Bern, after 2 words"),
         ([BERN, TOSS], "fixed:1", True, "doubt", "Swiss German: Bern or Lucerne"),
         ([BERN, ZURICH], "fixed:1", True, "decided", "Swiss German: Zurich, after 2 words"),
-        ([(55, 20, 15, 10, 0, 0)], "fixed:1", True, "doubt", "Swiss German: Bern or Basel"),
+        ([(55, 20, 15, 10, 0, 0)], "fixed:1", True, "doubt", "Swiss German: perhaps Bern"),
         ([(28, 26, 24, 22, 0, 0)], "full", False, "reading", "Swiss German…"),
         ([(0, 0, 0, 0, 55, 45)], "fixed:1", True, "doubt", "English: could be either"),
-        ([(50, 0, 0, 0, 45, 5)], "fixed:1", True, "doubt", "Perhaps Swiss German"),
+        ([(50, 0, 0, 0, 45, 5)], "fixed:1", True, "doubt", "Too early to tell"),
     ],
 )
 def test_it_says_no_more_than_it_knows(rows, rule, ended, state, headline):
@@ -70,6 +70,11 @@ def test_a_coin_toss_is_never_settled(rows, rule, ended):
     if found.is_settled:
         assert found.said.chances[0] >= 2 / 3 and found.now.chances[0] >= 2 / 3
         assert found.said.candidates == (found.now.label,)
+
+
+def test_text_that_may_be_another_language_is_never_settled():
+    said = wording.live(judged([BERN], "fixed:1", scope=[0.5], ended=True), ABOUT, True)
+    assert said[:2] == ("doubt", "Perhaps Swiss German")
 
 
 def test_a_half_typed_word_neither_settles_nor_unsettles():

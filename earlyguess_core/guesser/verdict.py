@@ -23,9 +23,11 @@ class Claim(Enum):
 
     NOTHING = auto()  # too little to go on
     NONE_OF_THESE = auto()
-    PERHAPS = auto()  # even the family is in doubt
+    OPEN = auto()  # between families
+    PERHAPS_FAMILY = auto()  # or none of these
     FAMILY = auto()  # but it could be many of its labels, or all
     FEW = auto()
+    PERHAPS_ONE = auto()  # no rival is close, but together they are
     ONE = auto()
 
 
@@ -84,14 +86,14 @@ def _answer(trace: Trace, words: int, complete: int, sets: LabelSets, families: 
         return Answer(Claim.NOTHING if is_too_soon else Claim.NONE_OF_THESE, words)
     chances = trace.probabilities[words - 1]
     count = len(sets.candidates(chances[None], COVERAGE, trace.labels)[0])
-    named = np.argsort(-chances, kind="stable")[
-        : count if chances.max() >= _LIKELY else max(count, 2)
-    ]
+    named = np.argsort(-chances, kind="stable")[:count]
     is_kin = families == families[named[0]]
-    if scope < SURELY_IN_SCOPE or chances[is_kin].sum() < _LIKELY or not is_kin[named].all():
-        claim = Claim.PERHAPS
-    elif len(named) == 1:
-        claim = Claim.ONE
+    if chances[is_kin].sum() < _LIKELY or not is_kin[named].all():
+        claim = Claim.OPEN
+    elif scope < SURELY_IN_SCOPE:
+        claim = Claim.PERHAPS_FAMILY
+    elif count == 1:
+        claim = Claim.ONE if chances.max() >= _LIKELY else Claim.PERHAPS_ONE
     else:
-        claim = Claim.FEW if len(named) <= min(_MOST_NAMED, is_kin.sum() - 1) else Claim.FAMILY
+        claim = Claim.FEW if count <= min(_MOST_NAMED, is_kin.sum() - 1) else Claim.FAMILY
     return Answer(claim, words, tuple(named.tolist()), tuple(chances[named].tolist()))
