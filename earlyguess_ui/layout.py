@@ -2,9 +2,10 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import ParamSpec
 
 import streamlit as st
 
@@ -20,6 +21,7 @@ PRIVATE_GUESSERS = (
     "A guesser that a visitor made is only in their own browser, for a while: share its "
     "downloaded zip instead."
 )
+_Arguments = ParamSpec("_Arguments")
 _STYLE = f"<style>{Path(__file__).with_name('page.css').read_text('utf-8')}</style>"
 
 
@@ -53,6 +55,14 @@ def problems() -> Iterator[None]:
         yield
     except EarlyGuessError as error:
         st.error(plain(str(error)))
+
+
+def fragment(draw: Callable[_Arguments, None]) -> Callable[_Arguments, None]:
+    """A part of a page that its own controls redraw alone.
+
+    It shows its own problems, since Streamlit lets none out of a fragment.
+    """
+    return url.fragment(problems()(draw))
 
 
 def plain(text: str) -> str:

@@ -15,7 +15,7 @@ Make every control that changes the view through this module, inside ``layout.pa
 
 An option's code in the URL is ``str(option)``, so options are codes and ``format_func`` gives their
 titles. Other keywords go to the widget. Give no ``key``, and keep no choice in the session's state.
-A fragment that holds a control must be a ``@url.fragment``.
+A fragment that holds a control must be a ``@layout.fragment``.
 
 Each choice is one step of the browser's history. A value that a choice leaves without meaning, such
 as a scorer that the new corpus lacks, leaves the URL in that same step. One that comes in a link

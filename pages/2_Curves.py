@@ -6,7 +6,7 @@ import streamlit as st
 from earlyguess_core.analysis import curves
 from earlyguess_ui import catalogue, charts, url
 from earlyguess_ui.controls import PUBLISHED, Choice, filters, pick_run, set_up
-from earlyguess_ui.layout import lead, note, page, problems, section
+from earlyguess_ui.layout import fragment, lead, note, page, problems, section
 from earlyguess_ui.look import ACCENT, label_colours, scorer_colour, scorer_title
 from earlyguess_ui.tables import download
 
@@ -21,7 +21,7 @@ def both_lines(name: str, curve: pd.DataFrame, colour: str) -> list[charts.Serie
     ]
 
 
-@url.fragment
+@fragment
 def figure_1(choice: Choice, curve: pd.DataFrame) -> None:
     with filters():
         others = [name for name in catalogue.run_names(choice.corpus) if name != choice.name]

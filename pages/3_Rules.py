@@ -8,7 +8,7 @@ from earlyguess_core.analysis.published import paper_min_words
 from earlyguess_core.rules.rule import meaning
 from earlyguess_ui import catalogue, charts, figures, url
 from earlyguess_ui.controls import DEPLOYED, PUBLISHED, Choice, filters, pick_run, set_up
-from earlyguess_ui.layout import lead, note, page, problems, section
+from earlyguess_ui.layout import fragment, lead, note, page, problems, section
 from earlyguess_ui.look import ACCENT, MUTED, PALETTE
 from earlyguess_ui.tables import download, intervals, table
 
@@ -91,8 +91,8 @@ def eleven_rules(choice: Choice, rules: pd.DataFrame, min_words: int, published:
     table(shown, "rules", headings, about(choice, published) | {"min_words": min_words})
 
 
-@url.fragment
-def at_one_length(choice: Choice, published: bool) -> None:
+@fragment
+def at_one_length(choice: Choice, ours: dict[str, float], published: bool) -> None:
     opening, usual = st.container(), paper_min_words(choice.corpus)
     label = "Minimum length for the paper's rules (words)"
     min_words = url.number(st.slider, label, "min", 1, 15, usual, width=420)
@@ -100,7 +100,6 @@ def at_one_length(choice: Choice, published: bool) -> None:
     points = points_drawn(choice, rules, published)
     trade_offs(points, published)
     p4 = rules.set_index("rule").loc["p4"]
-    ours = choice.results.of(rule_tables.outcome, "learned", published=published)
     with opening:
         lead(
             f"On {choice.title}, the paper's rule p4 from word {min_words} scores "
@@ -143,7 +142,8 @@ with page("Rules", "When to stop reading"):
             st.segmented_control, "Counting", "counting", COUNTINGS, format_func="As {}".format
         )
     published = counting == "published"
-    at_one_length(choice, published)
+    ours = choice.results.of(rule_tables.outcome, "learned", published=published)
+    at_one_length(choice, ours, published)
 
     section(
         "Rule by minimum length",

@@ -7,7 +7,7 @@ from earlyguess_core.analysis.published import paper_min_words
 from earlyguess_core.rules.rule import PAPER_RULES
 from earlyguess_ui import charts, url
 from earlyguess_ui.controls import DEPLOYED, Choice, filters, pick_run, set_up
-from earlyguess_ui.layout import lead, note, page, section
+from earlyguess_ui.layout import fragment, lead, note, page, section
 from earlyguess_ui.look import ACCENT, PALETTE
 from earlyguess_ui.tables import download, table
 
@@ -18,7 +18,7 @@ LINES = {
 }
 
 
-@url.fragment
+@fragment
 def word_by_word(choice: Choice) -> None:
     longest = url.number(st.slider, "Words shown", "longest", 5, 100, 20, width=260)
     shares = choice.results.of(upper_bound.by_word, 100)[:longest]

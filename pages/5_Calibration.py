@@ -6,14 +6,14 @@ import streamlit as st
 from earlyguess_core.analysis import calibration
 from earlyguess_ui import charts, figures, url
 from earlyguess_ui.controls import Choice, filters, pick_run, set_up
-from earlyguess_ui.layout import lead, note, page, section
+from earlyguess_ui.layout import fragment, lead, note, page, section
 from earlyguess_ui.look import MUTED
 from earlyguess_ui.tables import download, table
 
 HOVER = "%{x:.0%} sure, %{y:.0%} right: %{customdata:,} prefixes"
 
 
-@url.fragment
+@fragment
 def diagram(choice: Choice) -> None:
     count = url.number(st.slider, "Bins in the diagram", "bins", 5, 30, 10)
     bins = choice.results.of(calibration.reliability_table, count)

@@ -6,7 +6,7 @@ import streamlit as st
 from earlyguess_core.analysis import overview, published, study_tables
 from earlyguess_ui import catalogue, charts, url
 from earlyguess_ui.controls import filters, pick_corpus
-from earlyguess_ui.layout import lead, note, page, problems, section
+from earlyguess_ui.layout import fragment, lead, note, page, problems, section
 from earlyguess_ui.look import ACCENT, PALETTE, scorer_colour, scorer_title
 from earlyguess_ui.tables import download, table
 
@@ -62,7 +62,7 @@ def figure_2(corpus: str, features: pd.DataFrame) -> None:
     download(drawn[["unit", "use", "size", "f1"]], "ngram-sizes", about(corpus))
 
 
-@url.fragment
+@fragment
 def early_sizes(corpus: str, features: pd.DataFrame) -> None:
     section(
         "Which sizes matter early",

@@ -6,7 +6,7 @@ import streamlit as st
 from earlyguess_core.analysis import published, study_tables
 from earlyguess_core.analysis.chance import against_chance
 from earlyguess_ui import charts, url
-from earlyguess_ui.layout import lead, note, page, section
+from earlyguess_ui.layout import fragment, lead, note, page, section
 from earlyguess_ui.look import ACCENT, MUTED, PALETTE
 from earlyguess_ui.tables import download, table
 
@@ -24,7 +24,7 @@ MEASURES = {"really_new": "Called new, and really new", "f1": "Macro F1"}
 ABOUT = {"corpus": "gdi"}
 
 
-@url.fragment
+@fragment
 def as_words_arrive(results: pd.DataFrame) -> None:
     measure = url.one(
         st.segmented_control, "Measure", "measure", MEASURES, format_func=MEASURES.get

@@ -15,8 +15,9 @@ from helpers import ROOT, choose, follow
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 DRAWN = "JSON.stringify(document.querySelector('.js-plotly-plot')?.data?.map((s) => s.y))"
-# Streamlit's own skip link lies outside its landmarks, where a page cannot move it.
-OURS = {"exclude": ["[data-testid=stSkipToContent]"]}
+# Streamlit's own faults, which a page cannot mend: a link outside its landmarks, and the role of
+# its uploader.
+STREAMLITS = {"region": "stSkipToContent", "presentation-role-conflict": "stFileUploaderDropzone"}
 
 
 def lead(page):
@@ -45,11 +46,15 @@ def test_every_page_is_accessible_and_fits_the_screen(app, visit, corpus, screen
         expect(page.locator("[data-testid=stSkeleton], [data-stale=true]")).to_have_count(0)
         expect(page.get_by_test_id("stAlert")).to_have_count(0)
         assert (f"corpus={corpus}" in page.url) == PAGES[name].shows_run
-        found = Axe().run(page, context=OURS).response["violations"]
-        faults += [(name, each["id"], each["nodes"][0]["html"]) for each in found]
+        faults += [
+            (name, rule["id"], node["html"])
+            for rule in Axe().run(page).response["violations"]
+            for node in rule["nodes"]
+            if rule["id"] not in STREAMLITS or STREAMLITS[rule["id"]] not in node["html"]
+        ]
         if page.get_by_test_id("stMain").evaluate("main => main.scrollWidth > innerWidth"):
             faults.append((name, "too wide"))
-    assert not faults
+    assert not faults, "\n".join(map(str, faults))
 
 
 def test_the_overview_sets_like_beside_like(app, visit):
