@@ -30,7 +30,8 @@ function drawChips(parent, view, make) {
     const caption = ahead ? "look-ahead" : answered || name !== named ? name : "";
     named = ahead ? "" : name;
     setText(chip.firstChild, view.words[index]);
-    setColour(chip, view.colours[label]);
+    // Families share a palette, so only the labels that have a bar keep their colour.
+    setColour(chip, view.drawn.includes(label) ? view.colours[label] : undefined);
     setData(chip, { caption, answered, stop, provisional, after: view.stands && index >= view.answered });
     const state = answered ? ", the rule's answer" : ahead ? ", look-ahead" : provisional ? ", provisional" : "";
     setAttributes(chip, { "aria-label": `${view.words[index]}: ${name}${state}` });
