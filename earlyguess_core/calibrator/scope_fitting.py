@@ -102,6 +102,7 @@ def _bias(scope: Scope, own: Fragments, others: Fragments) -> float:
     bias = np.clip(1 - lowest, _LEAST_BIAS, _MOST_BIAS)
     if len(against := _final_scores(scope, others)):
         bias = np.clip(min(bias, -np.quantile(against, _OTHERS_REFUSED)), *_BOUNDS_WITH_OTHERS)
+        doubt = min(doubt, 0.5)  # or with little text, it would undo what the user asked for
     return float(bias + doubt)
 
 
