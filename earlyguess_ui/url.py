@@ -26,7 +26,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, NoReturn, ParamSpec, TypeVar
+from itertools import count
+from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -36,6 +37,12 @@ _Arguments = ParamSpec("_Arguments")
 _Widget = Callable[..., Any]
 _Codes = dict[str, list[str]]
 _QUOTED_CHARACTERS = 24
+_serials = count()
+
+
+class _Mount(NamedTuple):
+    key: str
+    start: Any  # tabs and expanders must be given this each time, or they lose what is in them
 
 
 @dataclass
@@ -46,7 +53,7 @@ class _View:
     chosen_at: _Codes | None = None  # the URL before the latest choice
     whole_page: bool = False  # False while a fragment runs alone
     notes: list[str] = field(default_factory=list)
-    mounts: dict[str, int] = field(default_factory=dict)
+    mounts: dict[str, _Mount] = field(default_factory=dict)
 
 
 def _view() -> _View:
@@ -124,24 +131,28 @@ def _read(name: str, find: Callable[[str], _Option | None], hint: str) -> list[_
     return list(known.values())
 
 
+def _mount(name: str, now: object) -> _Mount:
+    """A widget that holds another value than the view, as after Back, is mounted anew."""
+    view, state = _view(), st.session_state
+    mount = view.mounts.get(name)
+    if not mount or mount.key not in state or state[mount.key] != now:
+        mount = view.mounts[name] = _Mount(f"url-{name}-{next(_serials)}", now)
+    return mount
+
+
 def _draw(
     widget: _Widget,
     label: object,
     name: str,
-    now: object,
+    mount: _Mount,
     code: Callable[[Any], str] = str,
     **options: Any,
 ) -> Any:
-    """A widget that holds another value than the view, as after Back, is mounted anew."""
-    state, mounts = st.session_state, _view().mounts
-    while state.get(key := f"url-{_view().page}-{name}-{mounts.setdefault(name, 0)}", now) != now:
-        mounts[name] += 1
-
     def changed() -> None:
-        value = [] if state[key] is None else state[key]
+        value = [] if st.session_state[mount.key] is None else st.session_state[mount.key]
         _want(name, map(code, value if isinstance(value, list) else [value]))
 
-    return widget(label, key=key, on_change=changed, **options)
+    return widget(label, key=mount.key, on_change=changed, **options)
 
 
 def _by_code(options: Iterable[_Option]) -> Callable[[str], _Option | None]:
@@ -172,7 +183,7 @@ def one(
             more["value"] = now
         case _:
             more |= {"default": now, "required": True}
-    _draw(widget, label, name, now, options=offered, **more)
+    _draw(widget, label, name, _mount(name, now), options=offered, **more)
     return now
 
 
@@ -180,7 +191,7 @@ def several(label: str, name: str, options: Iterable[_Option], **more: Any) -> l
     """A multiselect, empty at first."""
     offered = list(options)
     now = _read(name, _by_code(offered), "")
-    _draw(st.multiselect, label, name, now, options=offered, default=now, **more)
+    _draw(st.multiselect, label, name, _mount(name, now), options=offered, default=now, **more)
     return now
 
 
@@ -194,7 +205,9 @@ def number(
         return int(code) if is_number and least <= int(code) <= most else None
 
     now = [default, *_read(name, find, f"It goes from {least:,} to {most:,}.")][-1]
-    _draw(widget, label, name, now, min_value=least, max_value=most, value=now, **more)
+    _draw(
+        widget, label, name, _mount(name, now), min_value=least, max_value=most, value=now, **more
+    )
     return now
 
 
@@ -205,14 +218,15 @@ def _is_on(name: str) -> bool:
 def flag(widget: _Widget, label: str, name: str, **more: Any) -> bool:
     """A toggle or checkbox, off at first."""
     now = _is_on(name)
-    _draw(widget, label, name, now, value=now, **more)
+    _draw(widget, label, name, _mount(name, now), value=now, **more)
     return now
 
 
 def fold(label: str, name: str) -> Any:
     """An expander if it is open, and else None: what nobody looks at is not worked out."""
     now = _is_on(name)
-    expander = _draw(st.expander, label, name, now, expanded=now)
+    mount = _mount(name, now)
+    expander = _draw(st.expander, label, name, mount, expanded=mount.start)
     return expander if now else None
 
 
@@ -220,4 +234,5 @@ def tabs(name: str, titles: Mapping[str, str]) -> Sequence[Any]:
     """Tabs, from their titles by code."""
     codes = {title: code for code, title in titles.items()}
     now = [next(iter(codes)), *_read(name, titles.get, "")][-1]
-    return _draw(st.tabs, list(codes), name, now, codes.__getitem__, default=now)
+    mount = _mount(name, now)
+    return _draw(st.tabs, list(codes), name, mount, codes.__getitem__, default=mount.start)

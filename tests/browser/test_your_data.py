@@ -91,7 +91,9 @@ def test_upload_train_type_explore_calibrate_and_download(app, app_log, visit):
     assert_no_markup(page)
 
     page.get_by_text("The words that mark each dialect").click()
-    expect(page.get_by_role("row", name=HOSTILE["south"])).to_contain_text(re.compile(r"\wao\b"))
+    expect(page.locator(".eg-table").get_by_role("row", name=HOSTILE["south"])).to_contain_text(
+        re.compile(r"\wao\b")
+    )
     assert_no_markup(page)
     settled(page)
 
@@ -162,7 +164,9 @@ def test_shares_one_dialect_and_markers_of_an_unlabelled_file(app, visit, toy):
     assert len(kept) > 150 and kept.count("south") > 0.85 * len(kept)
 
     page.get_by_text("Find markers").click()
-    expect(page.get_by_role("row", name="south").last).to_contain_text(re.compile(r"\wao\b"))
+    expect(page.locator(".eg-table").get_by_role("row", name="south")).to_contain_text(
+        re.compile(r"\wao\b")
+    )
 
 
 def test_a_job_goes_on_across_pages_on_a_phone_while_another_visitor_waits(app, visit):
