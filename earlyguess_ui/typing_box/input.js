@@ -103,7 +103,12 @@ function listen(box) {
     input.focus();
   };
   input.oninput = (event) => edited(box, event);
-  input.onblur = () => finish(box);
+  // Not at once: Streamlit would send the click that took the focus along with it, and then
+  // redraw only the box, so that the control just clicked did nothing.
+  input.onblur = () => {
+    clearTimeout(box.ending);
+    box.ending = setTimeout(() => finish(box), EDIT_PAUSE);
+  };
   input.onkeydown = (event) => {
     event.stopPropagation(); // through a shadow root, Streamlit takes R and C for its shortcuts
     if (event.key === "Enter" && !event.isComposing) finish(box);
