@@ -26,7 +26,7 @@ _WATCH = """(node, changed) => { window.painted = new Promise((resolve) => {
 }) }"""
 _CHIPS = "node.getRootNode().querySelector('.chips').textContent"
 _CHART = "JSON.stringify(document.querySelector('.js-plotly-plot')?.data?.map((s) => s.y))"
-_RUN_PAGES = ("Overview", "Curves", "Rules", "Upper_bound", "Calibration", "Texts")
+_RUN_PAGES = ("Overview", "Curves", "Rules", "Upper_bound", "Calibration", "Texts", "Turns")
 
 
 def _open(browser: Any, url: str) -> Any:

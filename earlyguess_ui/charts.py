@@ -82,12 +82,14 @@ def plot(
     height: int = 420,
     x: Spec | None = None,
     y: Spec | None = None,
+    strip: str = "",
     with_legend: bool = True,
     alt: str = "",
 ) -> None:
+    """``strip`` titles a low panel of counts under the chart, for series on the axis ``y2``."""
     if with_legend:
         legend(series)
-    layout = {
+    layout: Spec = {
         "height": height,
         "margin": {"l": 0, "r": 6, "t": 6, "b": 0, "pad": 2},
         "showlegend": False,
@@ -95,6 +97,10 @@ def plot(
         "yaxis": _axis(y_title) | {"tickformat": ".0%"} | (y or {}),
         "hovermode": "closest",
     }
+    if strip:  # a second chart would take as long again to redraw
+        layout["yaxis"]["domain"] = [0.27, 1]
+        layout["yaxis2"] = _axis(strip) | {"domain": [0, 0.2], "tickformat": "~s"}
+        layout["xaxis"]["anchor"] = "y2"
     figure = {"data": series, "layout": layout}
     st.plotly_chart(
         figure, key=key, config={"displayModeBar": False}, alt=alt or f"{y_title}, by {x_title}"

@@ -16,9 +16,9 @@ from earlyguess_core.guesser.tabular import Guessed, with_guesses
 from earlyguess_core.tables import GUARD_NOTE, Table, as_file, as_xlsx
 from earlyguess_core.tables.writing import xlsx_misfit
 
-from . import charts
+from . import catalogue, charts
+from .families import Varieties
 from .layout import note, plain, section, text_table
-from .look import label_colours
 from .tables import download, file_stem
 from .uploads import PREVIEW_ROWS, headings, preview, remembered
 from .visitors import Upload
@@ -31,8 +31,15 @@ class Findings:
     upload: Upload
     table: Table
     text: int  # the column
-    guesser: Guesser
-    title: str  # the guesser's
+    key: str  # the guesser's
+
+    @property
+    def guesser(self) -> Guesser:
+        return catalogue.guesser(self.key)
+
+    @property
+    def title(self) -> str:
+        return catalogue.title(self.key)
 
     def _once(self, slot: str, work: Callable[[], Any], *settings: Hashable) -> Any:
         """Each slot keeps its latest result with the upload."""
@@ -51,7 +58,7 @@ class Findings:
         rows = found.reset_index()
         rows["row"] = rows["label"].map(self.guesser.card.name_of)
         drawn = rows.nlargest(_SHARES_DRAWN, "share")
-        colours = dict(zip(rows["row"], label_colours(self.guesser.labels), strict=True))
+        colours = dict(zip(rows["row"], Varieties.of(self.key, self.guesser).colours, strict=True))
         spec = charts.shares(drawn, "Estimated share of the texts", colours)
         charts.draw(spec, "shares", "Each dialect's estimated share, with its interval")
         text = (

@@ -49,26 +49,24 @@ def figure_1(choice: Choice, curve: pd.DataFrame) -> None:
     marked: charts.Series = {"text": [f"peak: {peak}"], "showlegend": False}
     series.append(charts.points("Peak", [peak], [curve["of_all"].max()], colour, **marked))
     span = {"range": [0.4, min(longest, len(curve)) + 0.6]}
-    charts.plot(series, "curves", WORDS, "Texts named rightly", x=span, y={"range": [0, 1.02]})
-    shown = curve[:longest]
     lengths: charts.Series = {
         "type": "bar",
         "name": "",
-        "x": shown["words"].tolist(),
-        "y": shown["ending"].tolist(),
-    }
-    lengths |= {
+        "x": drawn[choice.name]["words"].tolist(),
+        "y": drawn[choice.name]["ending"].tolist(),
+        "yaxis": "y2",
         "marker": {"color": ACCENT, "opacity": 0.55},
         "hovertemplate": "%{x} words: %{y:,} texts",
     }
     charts.plot(
-        [lengths],
-        "lengths",
-        "Text length (words)",
-        "Texts",
-        height=170,
+        [*series, lengths],
+        "curves",
+        WORDS,
+        "Texts named rightly",
+        height=540,
         x=span,
-        y={"tickformat": "~s"},
+        y={"range": [0, 1.02]},
+        strip="Texts that end",
     )
     rows = pd.concat(drawn, names=["scorer"]).reset_index("scorer")
     download(rows, f"curves-{'-'.join(drawn)}", {"corpus": choice.about["corpus"], **PUBLISHED})

@@ -66,12 +66,13 @@ def trade_offs(points: pd.DataFrame, published: bool) -> None:
     charts.plot(series, "trade-offs", x_title, "Accuracy", height=440, x=span)
 
 
-def eleven_rules(choice: Choice, rules: pd.DataFrame, min_words: int, published: bool) -> None:
+def eleven_rules(choice: Choice, min_words: int, published: bool) -> None:
     section(
         "The eleven rules",
         "Confidence is the calibrated probability of the leading dialect. “Fired” counts the "
         "texts where the rule held.",
     )
+    rules = choice.results.of(rule_tables.rule_table, min_words, published=published)
     shown = rules.assign(
         meaning=rules["rule"].map(meaning),
         interval=intervals(rules["low"], rules["high"]),
@@ -96,7 +97,9 @@ def at_one_length(choice: Choice, ours: dict[str, float], published: bool) -> No
     opening, usual = st.container(), paper_min_words(choice.corpus)
     label = "Minimum length for the paper's rules (words)"
     min_words = url.number(st.slider, label, "min", 1, 15, usual, width=420)
-    rules = choice.results.of(rule_tables.rule_table, min_words, published=published)
+    # From the grid, which is worked out once, so that the chart does not wait for intervals.
+    grid = choice.results.of(rule_tables.rule_grid, published=published)
+    rules = grid[grid["min_words"] == min_words]
     points = points_drawn(choice, rules, published)
     trade_offs(points, published)
     p4 = rules.set_index("rule").loc["p4"]
@@ -115,7 +118,7 @@ def at_one_length(choice: Choice, ours: dict[str, float], published: bool) -> No
         "deployed, no rule looks past the end, such a text gets its whole-text answer, and a word "
         "looked ahead to counts as read. The paper's figures show under “As published”."
     )
-    eleven_rules(choice, rules, min_words, published)
+    eleven_rules(choice, min_words, published)
 
 
 def chosen_on_dev(choice: Choice, published: bool) -> tuple[str, int]:

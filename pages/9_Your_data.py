@@ -104,7 +104,7 @@ def use_text() -> None:
     note(" ".join(table.describe(None if text is None else Columns(text))))
     if text is None:
         return
-    findings = Findings(upload, table, text, catalogue.guesser(key), catalogue.title(key))
+    findings = Findings(upload, table, text, key)
     findings.shares()
     actions: dict[str, Callable[[], None]] = {
         "Guess": findings.guess,
