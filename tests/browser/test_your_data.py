@@ -338,6 +338,8 @@ def test_the_readers_questions_are_answered_on_the_page(app, visit):
 
     records = json.dumps([{"text": "the lorry blocked our town centre this morning"}] * 50)
     upload(page, "Use unlabelled text", "english.json.gz", gzip.compress(records.encode()))
+    choose(page, "Guesser", "Swiss German chat")
+    expect(page.get_by_text("Shares need texts in the guesser's language")).to_be_visible()
     page.get_by_text("Guess", exact=True).click()
     expect(
         page.get_by_role("tabpanel", name="unlabelled").get_by_test_id("stAlert")
