@@ -24,11 +24,11 @@ def lead(page):
     return page.locator(".eg-lead").last
 
 
-def downloaded(page, place=0):
+def downloaded(page, name):
     """The file's name, and its rows."""
     settled(page)
     with page.expect_download() as download:
-        page.get_by_role("button", name="as CSV").nth(place).click()
+        page.locator(f".st-key-download-{name} button").click()
     lines = download.value.path().read_text("utf-8-sig").splitlines()
     return download.value.suggested_filename, list(csv.DictReader(lines))
 
@@ -73,10 +73,10 @@ def test_the_overview_sets_like_beside_like(app, visit):
 
 def test_rules_follow_the_slider_and_downloads_say_what_they_hold(app, visit):
     page = visit(f"{app.url}/Rules")
-    assert "Published accuracy" not in downloaded(page, 1)[1][0]
+    assert "Published accuracy" not in downloaded(page, "rules")[1][0]
     page.get_by_role("radio", name="As published").click()
     expect(page.locator(".eg-legend")).to_contain_text("Published best")
-    name, rows = downloaded(page, 1)
+    name, rows = downloaded(page, "rules")
     assert name == "rules-gdi-ngram-published-min_words-4.csv"
     wanted = {"corpus": "gdi", "scorer": "ngram", "counting": "published", "min_words": "4"}
     assert rows[3].items() >= {**wanted, "Rule": "p4", "Published accuracy": "55.2"}.items()
@@ -90,9 +90,9 @@ def test_rules_follow_the_slider_and_downloads_say_what_they_hold(app, visit):
 def test_a_download_of_overlaid_curves_holds_what_is_drawn(app, visit):
     page = visit(f"{app.url}/Curves?with=minilm&longest=6")
     expect(page.locator(".eg-legend").first).to_contain_text("MiniLM")
-    assert [(row["scorer"], int(row["words"])) for row in downloaded(page)[1]] == [
-        (scorer, words) for scorer in ("ngram", "minilm") for words in range(1, 7)
-    ]
+    assert [
+        (row["scorer"], int(row["words"])) for row in downloaded(page, "curves-ngram-minilm")[1]
+    ] == [(scorer, words) for scorer in ("ngram", "minilm") for words in range(1, 7)]
 
 
 def test_texts_are_filtered_by_outcome(app, visit, corpus):
