@@ -40,11 +40,11 @@ def navigation(current: str) -> None:
     for name, page in PAGES.items():
         link = {"name": name, "path": f"./{page.path}", "showsRun": page.shows_run}
         groups.setdefault(page.group, []).append(link)
-    data = {
-        "groups": [{"name": name, "pages": pages} for name, pages in groups.items()],
+    data = {  # of tuples, since Streamlit imports pandas to look at a list
+        "groups": tuple({"name": name, "pages": pages} for name, pages in groups.items()),
         "current": current,
         "showsRun": PAGES[current].shows_run,
-        "run": ["corpus", "scorer"],
+        "run": ("corpus", "scorer"),
     }
     bar = st.components.v2.component("navigation", html=_HTML, css=_CSS, js=_JS)
     bar(key=f"links-{current}", data=data)

@@ -68,7 +68,9 @@ class Calibrator:
         return scaled + self.shifts if self.shifts else scaled
 
     def probabilities(self, scores: Array, counts: Array) -> Array:
-        return np.exp(log_softmax(self.scaled(scores, counts)))
+        odds = _below_the_top(self.scaled(scores, counts))
+        np.exp(odds, out=odds)
+        return np.divide(odds, np.einsum("rl->r", odds)[:, None], out=odds)
 
     @classmethod
     def fit(cls, scores: Array, counts: Array, gold: Array, *, by_length: bool) -> "Calibrator":

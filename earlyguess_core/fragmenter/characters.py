@@ -15,6 +15,7 @@ import regex
 KNOWN, SPACE, LETTER, ASCII_LETTER, DIGIT, DOT, COLON, MARK, BUCKWALTER_SIGN, KEYCAP = (
     1 << bit for bit in range(10)
 )
+OPENS, CLOSES = KEYCAP << 1, KEYCAP << 2  # < and >, which are letters in Buckwalter but for <unk>
 # Above them: how many cleaned characters it becomes, and where those are in the table.
 LENGTH_SHIFT, START_SHIFT = 16, 24
 # A cleaned character is its code point, two flags, and its combining class in the top byte.
@@ -60,6 +61,7 @@ _SILENT = regex.compile(
 # Markdown, chat and code put these around words.
 _DECORATION = regex.compile(r"[\p{S}*_#@&%/\\()\[\]{}•]")
 _MARKS = frozenset("@/\\<>&#[]")
+_BUCKWALTER_MARKS = _MARKS - BUCKWALTER.keys() | {";"}  # an entity shows by its end
 
 
 def is_punctuation(character: str) -> bool:
@@ -133,7 +135,9 @@ class CharacterTable:
             DIGIT: plain.isdecimal(),
             DOT: plain == ".",
             COLON: plain == ":",
-            MARK: plain in _MARKS,
+            MARK: plain in (_BUCKWALTER_MARKS if self._profile == "buckwalter" else _MARKS),
+            OPENS: plain == "<",
+            CLOSES: plain == ">",
             KEYCAP: character == "\u20e3",
             BUCKWALTER_SIGN: is_buckwalter and not plain.isalpha(),
         }

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from .ngrams import Keys, Words, word_keys
 from .words import Survey, split, survey
 
 _WORD = re.compile(r"\S+")
+_FEW = 20  # suspects; among more, the same hashtags come again and again
 _NOTHING = "\u200b"  # is no space and cleans to nothing, so a word keeps its row
 
 
@@ -162,13 +164,14 @@ def _rewritten(
     """
     pieces: list[str] = []
     at = end = 0
+    language_in = cache(cleaner.language_in) if len(suspects) > _FEW else cleaner.language_in
     for start in [0, *suspects.tolist()] if inside else suspects.tolist():
         if start < at:
             continue
         if start >= end:
             end, inside = ends[bisect_right(ends, start)], Inside.TEXT if end else inside
         while word := _WORD.search(joined, start, end):
-            kept, inside = cleaner.language_in(word[0], inside)
+            kept, inside = language_in(word[0], inside)
             pieces += joined[at : word.start()], kept.ljust(len(word[0]), _NOTHING)
             at = start = word.end()
             if not inside:

@@ -10,6 +10,7 @@ from .characters import (
     ASCII_LETTER,
     BUCKWALTER_SIGN,
     CLASS_SHIFT,
+    CLOSES,
     CODE_MASK,
     COLON,
     DIGIT,
@@ -19,6 +20,7 @@ from .characters import (
     LETTER,
     MARK,
     MAY_DOUBLE,
+    OPENS,
     PUNCTUATION,
     SPACE,
     START_SHIFT,
@@ -62,7 +64,7 @@ def survey(source: Array, entries: Array) -> Survey:
         unknown += entry == 0
         room += entry >> LENGTH_SHIFT & 0xFF
         if entry & SPACE:
-            if flags & (MARK | DOT | COLON | DIGIT) and (dotted or _is_suspect(flags)):
+            if flags & (MARK | DOT | COLON | DIGIT | OPENS) and (dotted or _is_suspect(flags)):
                 suspects[found] = start
                 found += 1
             rows += at > start
@@ -75,7 +77,8 @@ def survey(source: Array, entries: Array) -> Survey:
 
 @kernel
 def _is_suspect(flags: int) -> bool:
-    return bool(flags & MARK or (flags & DIGIT and flags & (COLON | ASCII_LETTER)))
+    may_be_a_time = flags & DIGIT != 0 and flags & (COLON | ASCII_LETTER) != 0
+    return flags & MARK != 0 or may_be_a_time or flags & (OPENS | CLOSES) == OPENS | CLOSES
 
 
 @reading_kernel(lambda source, *_: len(source) / CHARACTERS_A_WORD)

@@ -169,12 +169,13 @@ def summarise(
                 second = first if leads else label if follows else second
                 first = label if leads else first
                 best, runner_up = max(best, score), max(runner_up, min(best, score))
-            # Summed against the runner-up, so that a long lead never rounds to certainty. The
-            # leader adds one to the sum, as the runner-up does.
-            rest = -1.0
-            for label in range(label_count):
+            # Summed against the runner-up, so that a long lead never rounds to certainty.
+            rest = np.float32(1)
+            for place in range(label_count - 2):
+                label = place + (place >= min(first, second))
+                label += label >= max(first, second)
                 score = scores[row, label] + shifts[label] * unscale
-                rest += np.exp(np.float32((min(score, runner_up) - runner_up) * scale))
+                rest += np.exp((score - runner_up) * np.float32(scale))
             lead = (np.float64(best) - runner_up) * scale
             log_odds = lead - np.log(rest)
             signals[LEADER, row] = first
