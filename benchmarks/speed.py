@@ -43,7 +43,7 @@ def compare(name: str) -> dict[str, Any]:
     training, _ = corpora.training_data(name, ili_dev_only=True)
     guesser, peer, test = eg.load(name), train_fasttext(*training), _test_texts(name)
     some, words = test[:2000], " ".join(test).split()
-    every = [prefix for text in some for prefix in prefixes(text)]
+    every = [prefix for text in test for prefix in prefixes(text)]
     guesser.guess(training.texts[:1000]), guesser.guess_one(test[0])
 
     def one_call_each() -> None:
@@ -59,7 +59,7 @@ def compare(name: str) -> dict[str, Any]:
         "corpus": name,
         "guess": times_as_fast(lambda: peer.predict(test), lambda: guesser.guess(test)),
         "trace": times_as_fast(
-            lambda: peer.predict(every), lambda: guesser.trace(some).probabilities
+            lambda: peer.predict(every), lambda: guesser.trace(test).probabilities
         ),
         "guess_one": times_as_fast(one_call_each, lambda: list(map(guesser.guess_one, some))),
         "push": times_as_fast(one_call_each, push_as_many_words),

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from earlyguess_core.guesser.guesser import Guesser
-from earlyguess_core.guesser.verdict import Claim, verdict
+from earlyguess_core.guesser.verdict import Claim, members, verdict
 
 from . import catalogue, url, wording
 from .examples import EXAMPLES
@@ -89,8 +89,10 @@ def record(guesser: Guesser) -> str:
     scores, labels = guesser.card.scores, len(guesser.labels)
     split, texts = ("test", "test") if "test_accuracy" in scores else ("dev", "held-out")
     wanted = [f"{split}_{name}" for name in ("texts", "accuracy")]
+    if members(guesser):
+        return "Each language has a guesser of its own. Choose one to see how often it is right."
     if not all(name in scores for name in wanted):
-        return "This guesser has not been scored since it was adapted."
+        return "This guesser has not been scored since it was changed."
     sentence = (
         f"On {scores[wanted[0]]:,.0f} {texts} texts this guesser is right {scores[wanted[1]]:.0%} "
         "of the time when it reads everything"
