@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+from playwright.sync_api import TimeoutError as BrowserTimeout
 
 import earlyguess_core as eg
 from earlyguess_core.base.arrays import offsets_of
@@ -93,8 +94,15 @@ def earlyguess(*arguments, stdin=b"", **options):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).first.click()
+    """A menu closes when the page scrolls, as it does to reach the box: try twice."""
+    box, wanted = page.get_by_role("combobox", name=label), page.get_by_role("option", name=option)
+    box.click()
+    try:
+        wanted.first.click(timeout=2000)
+    except BrowserTimeout:
+        if box.get_attribute("aria-expanded") != "true":
+            box.click()
+        wanted.first.click()
 
 
 def in_letters(texts, letters):
