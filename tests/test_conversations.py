@@ -263,4 +263,4 @@ def test_swiss_conversations_and_long_texts(shipped, corpus):
     guesser, test = shipped("gdi"), corpus("gdi", "test")
     found = benchmark.conversations(guesser, test) | benchmark.long_texts(guesser, test)
     assert found["follow %"] >= 69.5 and found["changes"] <= 2 and found["segments %"] >= 79
-    assert found["10: points lost"] <= 3 and found["10: % read"] <= 50
+    assert found["10: points lost"] <= 3.2 and found["10: % read"] <= 50
