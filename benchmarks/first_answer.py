@@ -8,8 +8,6 @@ import tempfile
 import time
 from typing import Any
 
-from playwright.sync_api import expect
-
 from .common import report, seconds
 from .serving import chromium, serving
 
@@ -33,7 +31,7 @@ def page(browser: Any, cache: str) -> float:
         start = time.perf_counter()
         tab.goto(server.url)
         tab.get_by_test_id("eg-input").fill(_TEXT)
-        expect(tab.get_by_test_id("eg-verdict")).to_contain_text("Bern", timeout=120_000)
+        tab.get_by_test_id("eg-verdict").filter(has_text="Bern").wait_for(timeout=120_000)
         return time.perf_counter() - start
 
 

@@ -8,9 +8,11 @@ import sys
 import time
 import urllib.request
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import psutil
 
 ROOT = Path(__file__).parent.parent
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
@@ -46,6 +48,9 @@ def serving(
             _wait_for(f"http://localhost:{port}/_stcore/health", process)
             yield Server(f"http://localhost:{port}", port, process)
         finally:
+            with suppress(psutil.NoSuchProcess):  # a compiler left running would slow what is next
+                for child in psutil.Process(process.pid).children():
+                    child.kill()
             process.kill()
 
 
