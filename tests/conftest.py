@@ -8,11 +8,14 @@ from playwright.sync_api import expect
 
 import earlyguess_core as eg
 from benchmarks.serving import chromium, serving, settled
+from earlyguess_core.base import kernels
 from earlyguess_core.papers import corpora
 from helpers import ENVIRONMENT, any_of, made_up
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=120, database=None)
 settings.load_profile("quick")
+# Tests compare answers exactly, and uncompiled kernels round differently in the last digits.
+kernels.compile_now()
 
 
 def pytest_configure(config):
