@@ -8,7 +8,7 @@ import streamlit as st
 from earlyguess_core.guesser.guesser import Guesser
 from earlyguess_core.rules.trace import UND
 
-from . import catalogue, wording
+from . import catalogue, url, wording
 from .dialogues import DIALOGUES
 from .families import Varieties
 from .look import ACCENT, PALETTE
@@ -41,7 +41,7 @@ def conversation(key: str) -> None:
         _answer(key)
 
 
-@st.fragment
+@url.fragment
 def _answer(key: str) -> None:
     if key not in catalogue.guesser_keys():  # forgotten in another tab
         st.rerun(scope="app")

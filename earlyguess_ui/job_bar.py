@@ -2,9 +2,11 @@
 
 import html
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
+from . import url
 from .sessions import visitor
 from .visitors import News
 
@@ -25,7 +27,7 @@ def job_bar(type_into: Callable[[str], None]) -> None:
             _news(mine.news, type_into)
 
 
-@st.fragment(run_every=_POLL_SECONDS)
+@partial(url.fragment, run_every=_POLL_SECONDS)
 def _progress() -> None:
     job = visitor().job
     if not job or not job.running:

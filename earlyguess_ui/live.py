@@ -40,7 +40,7 @@ def live_box(key: str, rule: str, min_words: int, race: bool) -> None:
         _answer(key, rule, min_words, race)
 
 
-@st.fragment
+@url.fragment
 def _answer(key: str, rule: str, min_words: int, race: bool) -> None:
     """Runs on every key, alone, so nothing else on the page is redrawn."""
     if key not in catalogue.guesser_keys():  # forgotten in another tab

@@ -15,7 +15,7 @@ Make every control that changes the view through this module, inside ``layout.pa
 
 An option's code in the URL is ``str(option)``, so options are codes and ``format_func`` gives their
 titles. Other keywords go to the widget. Give no ``key``, and keep no choice in the session's state.
-A fragment that holds a control must be a ``@layout.fragment``.
+Make every fragment with ``@layout.fragment`` or ``@url.fragment``.
 
 Each choice is one step of the browser's history. A value that a choice leaves without meaning, such
 as a scorer that the new corpus lacks, leaves the URL in that same step. One that comes in a link
@@ -27,7 +27,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import wraps
 from itertools import count
-from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar
+from typing import Any, NoReturn, ParamSpec, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -40,9 +40,14 @@ _QUOTED_CHARACTERS = 24
 _serials = count()
 
 
-class _Mount(NamedTuple):
+@dataclass
+class _Mount:
+    """One widget in the browser."""
+
     key: str
     start: Any  # tabs and expanders must be given this each time, or they lose what is in them
+    held: Any  # its value when we last looked
+    code: Callable[[Any], str]
 
 
 @dataclass
@@ -50,8 +55,11 @@ class _View:
     page: str
     wanted: _Codes = field(default_factory=dict)
     shown: _Codes = field(default_factory=dict)  # the part of ``wanted`` that a control took
-    chosen_at: _Codes | None = None  # the URL before the latest choice
-    whole_page: bool = False  # False while a fragment runs alone
+    # The URL that opened this view, and each one written since. A browser that has not caught up
+    # sends an earlier one, and that must not undo a choice.
+    trail: list[_Codes] = field(default_factory=list)
+    is_chosen: bool = False  # False while the view is just what a link asked for
+    undrawn: set[str] = field(default_factory=set)  # choices that no control has taken yet
     notes: list[str] = field(default_factory=list)
     mounts: dict[str, _Mount] = field(default_factory=dict)
 
@@ -69,46 +77,66 @@ def viewing(page: str) -> Iterator[list[str]]:
     """Around a whole page. By its end, the list has a note for each unknown value in the link."""
     if "view" not in st.session_state or _view().page != page:
         st.session_state["view"] = _View(page)
-    view, context = _view(), get_script_run_ctx()
-    # Until our write reaches it, a browser still sends the URL from before the choice.
-    if view.chosen_at != _in_url() or (context and context.is_history_navigation):
-        view.wanted, view.chosen_at = _in_url(), None
-    view.shown, view.notes, view.whole_page = {}, [], True
-    try:
-        yield view.notes
-    finally:
-        view.whole_page = False
-    _write(view)
+    view, link, context = _view(), _in_url(), get_script_run_ctx()
+    if link not in view.trail or (context and context.is_history_navigation):
+        view.wanted, view.trail, view.is_chosen = dict(link), [link], False
+    _take_choices(view)
+    view.shown, view.notes, view.undrawn = {}, [], set()
+    yield view.notes
+    _write()
 
 
-def fragment(draw: Callable[_Arguments, None]) -> Callable[_Arguments, None]:
-    """``st.fragment``, for a part of a page that holds a control."""
+def fragment(
+    draw: Callable[_Arguments, None], run_every: float | None = None
+) -> Callable[_Arguments, None]:
+    """``st.fragment``, for a page that has controls, inside the fragment or beside it."""
 
     @wraps(draw)
     def draw_and_write(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> None:
+        context = get_script_run_ctx()
+        if not (context and context.fragment_ids_this_run):  # the whole page is being drawn
+            return draw(*arguments, **options)
+        _take_choices(_view())
         draw(*arguments, **options)
-        if not _view().whole_page:
-            _write(_view())
+        if _view().undrawn:  # the browser sent a choice from outside along with this one's message
+            st.rerun(scope="app")
+        return _write()
 
-    return st.fragment(draw_and_write)
+    return st.fragment(draw_and_write, run_every=run_every)
 
 
-def _write(view: _View) -> None:
+def _take_choices(view: _View) -> None:
+    """By looking at each widget. A callback is lost when the next message cuts its run short."""
+    for name, mount in view.mounts.items():
+        value = st.session_state.get(mount.key, mount.held)
+        if value != mount.held:
+            values = value if isinstance(value, list) else [value]
+            _want(view, name, [mount.code(each) for each in values if each is not None])
+            mount.held = value
+
+
+def _want(view: _View, name: str, codes: list[str]) -> None:
+    view.wanted[name], view.is_chosen = codes, True
+    view.undrawn.add(name)
+
+
+def _write() -> None:
     """Once every control has had its say, since each write is a step of the history."""
-    if view.chosen_at is not None:
-        st.query_params.from_dict(view.shown)
-        view.wanted = dict(view.shown)
-
-
-def _want(name: str, values: Iterable[object]) -> None:
     view = _view()
-    view.wanted[name], view.chosen_at = list(map(str, values)), _in_url()
+    if not view.is_chosen:
+        return
+    view.wanted = dict(view.shown)
+    # Both are asked: the browser may be behind, and a write that was cut short never reaches it.
+    if view.shown == view.trail[-1] == _in_url():
+        return
+    view.trail = [*(link for link in view.trail if link != view.shown), dict(view.shown)]
+    st.query_params.from_dict(view.shown)
 
 
 def choose(**options: object) -> NoReturn:
     """Set controls of this page, by their names in the URL, and draw it again."""
     for name, option in options.items():
-        _want(name, [option])
+        _want(_view(), name, [str(option)])
     st.rerun(scope="app")
 
 
@@ -118,10 +146,11 @@ def _read(name: str, find: Callable[[str], _Option | None], hint: str) -> list[_
     found = {code: find(code) for code in view.wanted.get(name, [])}
     known = {code: option for code, option in found.items() if option is not None}
     view.shown.pop(name, None)
+    view.undrawn.discard(name)
     if known:
         view.shown[name] = list(known)
     unknown = ", ".join(code for code in found if code not in known)
-    if unknown and view.chosen_at is None:
+    if unknown and not view.is_chosen:
         quoted = (
             unknown if len(unknown) <= _QUOTED_CHARACTERS else unknown[:_QUOTED_CHARACTERS] + "…"
         )
@@ -131,28 +160,13 @@ def _read(name: str, find: Callable[[str], _Option | None], hint: str) -> list[_
     return list(known.values())
 
 
-def _mount(name: str, now: object) -> _Mount:
+def _mount(name: str, now: object, code: Callable[[Any], str] = str) -> _Mount:
     """A widget that holds another value than the view, as after Back, is mounted anew."""
-    view, state = _view(), st.session_state
-    mount = view.mounts.get(name)
-    if not mount or mount.key not in state or state[mount.key] != now:
-        mount = view.mounts[name] = _Mount(f"url-{name}-{next(_serials)}", now)
+    mounts = _view().mounts
+    mount = mounts.get(name)
+    if not mount or mount.key not in st.session_state or mount.held != now:
+        mount = mounts[name] = _Mount(f"url-{name}-{next(_serials)}", now, now, code)
     return mount
-
-
-def _draw(
-    widget: _Widget,
-    label: object,
-    name: str,
-    mount: _Mount,
-    code: Callable[[Any], str] = str,
-    **options: Any,
-) -> Any:
-    def changed() -> None:
-        value = [] if st.session_state[mount.key] is None else st.session_state[mount.key]
-        _want(name, map(code, value if isinstance(value, list) else [value]))
-
-    return widget(label, key=mount.key, on_change=changed, **options)
 
 
 def _by_code(options: Iterable[_Option]) -> Callable[[str], _Option | None]:
@@ -183,7 +197,7 @@ def one(
             more["value"] = now
         case _:
             more |= {"default": now, "required": True}
-    _draw(widget, label, name, _mount(name, now), options=offered, **more)
+    widget(label, key=_mount(name, now).key, options=offered, **more)
     return now
 
 
@@ -191,7 +205,7 @@ def several(label: str, name: str, options: Iterable[_Option], **more: Any) -> l
     """A multiselect, empty at first."""
     offered = list(options)
     now = _read(name, _by_code(offered), "")
-    _draw(st.multiselect, label, name, _mount(name, now), options=offered, default=now, **more)
+    st.multiselect(label, offered, now, key=_mount(name, now).key, **more)
     return now
 
 
@@ -205,9 +219,7 @@ def number(
         return int(code) if is_number and least <= int(code) <= most else None
 
     now = [default, *_read(name, find, f"It goes from {least:,} to {most:,}.")][-1]
-    _draw(
-        widget, label, name, _mount(name, now), min_value=least, max_value=most, value=now, **more
-    )
+    widget(label, key=_mount(name, now).key, min_value=least, max_value=most, value=now, **more)
     return now
 
 
@@ -218,7 +230,7 @@ def _is_on(name: str) -> bool:
 def flag(widget: _Widget, label: str, name: str, **more: Any) -> bool:
     """A toggle or checkbox, off at first."""
     now = _is_on(name)
-    _draw(widget, label, name, _mount(name, now), value=now, **more)
+    widget(label, key=_mount(name, now).key, value=now, **more)
     return now
 
 
@@ -226,7 +238,7 @@ def fold(label: str, name: str) -> Any:
     """An expander if it is open, and else None: what nobody looks at is not worked out."""
     now = _is_on(name)
     mount = _mount(name, now)
-    expander = _draw(st.expander, label, name, mount, expanded=mount.start)
+    expander = st.expander(label, mount.start, key=mount.key, on_change="rerun")
     return expander if now else None
 
 
@@ -234,5 +246,5 @@ def tabs(name: str, titles: Mapping[str, str]) -> Sequence[Any]:
     """Tabs, from their titles by code."""
     codes = {title: code for code, title in titles.items()}
     now = [next(iter(codes)), *_read(name, titles.get, "")][-1]
-    mount = _mount(name, now)
-    return _draw(st.tabs, list(codes), name, mount, codes.__getitem__, default=mount.start)
+    mount = _mount(name, now, codes.__getitem__)
+    return st.tabs(list(codes), default=mount.start, key=mount.key, on_change="rerun")
