@@ -6,7 +6,7 @@ where the settings were chosen.
 
 import argparse
 import time
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +45,7 @@ def joined(split: corpora.Split, count: int) -> corpora.Split:
 
 def long_texts(guesser: eg.Guesser, split: corpora.Split) -> dict[str, float]:
     row = {}
-    for count in (1, 4, 10):
+    for count in (1, 4, 10, 30):
         run = eg.evaluate(guesser, *joined(split, count))
         early, whole = run.outcome(), run.outcome("full")
         row[f"{count}: points lost"] = 100 * (whole.accuracy - early.accuracy)
@@ -78,6 +78,18 @@ def conversations(guesser: eg.Guesser, split: corpora.Split) -> dict[str, float]
     return {name: float(np.mean([row[name] for row in rows])) for name in rows[0]}
 
 
+def speeches(guesser: eg.Guesser, split: corpora.Split) -> dict[str, float]:
+    """All the texts of each label, as one turn."""
+    right = changes = words = 0
+    for label in set(split.labels):
+        heard = guesser.followed(
+            " ".join(compress(split.texts, np.equal(split.labels, label)))
+        ).label
+        right, words = right + (heard == label).sum(), words + len(heard)
+        changes += (heard != heard.shift()).sum() - 1
+    return {"one turn: follow %": 100 * right / words, "changes in 1,000": 1000 * changes / words}
+
+
 def beside_push(guesser: eg.Guesser, split: corpora.Split) -> float:
     """A follower's processor time for a word, over that of a stream that never decides."""
     words, best = " ".join(split.texts[:2000]).split()[:3000], [np.inf, np.inf]
@@ -102,9 +114,9 @@ def main() -> None:
             guesser = eg.load(options.models / corpus if options.models else corpus)
             split = corpora.read(corpus, "test")
         lengths.append({"corpus": corpus, **long_texts(guesser, split)})
-        row = {"corpus": corpus, **conversations(guesser, split)}
+        row = {"corpus": corpus, **conversations(guesser, split), **speeches(guesser, split)}
         turns.append(row | {"time beside push": beside_push(guesser, split)})
-    report("The default rule on 1, 4 and 10 texts joined", lengths)
+    report("The default rule on 1, 4, 10 and 30 texts joined", lengths)
     report(f"Conversations of {_TURNS} turns of 20 to 80 words", turns)
 
 

@@ -2,6 +2,7 @@
 
 import copy
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -56,6 +57,18 @@ def test_a_stream_ends_as_guess_does(toy_any, rule):
         assert (found.confidence or np.nan) == pytest.approx(
             expected.confidence, abs=1e-4, nan_ok=True
         )
+
+
+def test_the_shortcut_answers_as_the_general_way_does(toy_any):
+    """With markup that spans pushes, a new character, and a member that is far behind."""
+    pushes = [*ONE[:12], '<a href="x', 'y">kabek</a> ŋabek', "", *TWO[:20], OTHER[0], ONE[13]]
+    general = replace(toy_any)
+    vars(general)["shortcut"] = None
+    quick, slow = toy_any.stream(rule="full"), general.stream(rule="full")
+    for words in pushes:
+        quick.peek(TWO[1])
+        assert quick.push(words) == pytest.approx(slow.push(words), abs=1e-5)
+        assert quick.probabilities == pytest.approx(slow.probabilities, abs=1e-5)
 
 
 def test_it_is_saved_copied_evaluated_and_calibrated_like_any_other(toy_any):

@@ -196,6 +196,14 @@ def test_a_follower_never_freezes_and_never_grows(each):
     assert len(sizes) == 1
 
 
+def test_a_speaker_who_has_gone_on_for_long_is_not_lost_over_a_few_words(toy):
+    def words_to_change(before):
+        heard = toy.followed(f"{before} {' '.join(made_up(9, 1, ('south',), 0.25)[0])}")
+        return heard.noticed.iloc[-1] - len(before.split())
+
+    assert 0 <= words_to_change(turn("north", 45)) < words_to_change(turn("north", 400))
+
+
 def test_the_language_may_change_too(toy, toy_any):
     second, foreign = (in_letters([turn("west")], letters)[0] for letters in (SECOND, FOREIGN))
     text = " ".join([turn("north"), second, foreign, turn("south")])
@@ -262,5 +270,5 @@ def test_a_run_alone_tells_how_well_its_guesser_follows(toy):
 def test_swiss_conversations_and_long_texts(shipped, corpus):
     guesser, test = shipped("gdi"), corpus("gdi", "test")
     found = benchmark.conversations(guesser, test) | benchmark.long_texts(guesser, test)
-    assert found["follow %"] >= 69.5 and found["changes"] <= 2 and found["segments %"] >= 79
-    assert found["10: points lost"] <= 3.2 and found["10: % read"] <= 50
+    assert found["follow %"] >= 70 and found["changes"] <= 2 and found["segments %"] >= 79
+    assert found["10: points lost"] <= 3 and found["10: % read"] <= 50

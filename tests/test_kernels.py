@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numba
 import numpy as np
@@ -27,6 +28,19 @@ from .factor import FACTOR
 @kernel
 def times(value):
     return value * FACTOR
+"""
+BOUND = """
+from typing import NamedTuple
+from ..base.kernels import Bound, kernel
+
+class {name}(NamedTuple):
+    factor: int
+
+@kernel
+def times(boxed, value):
+    return boxed[0].factor * value
+
+answer = Bound(times, {name}(2)).call(3)
 """
 
 
@@ -64,6 +78,14 @@ def test_the_cache_follows_a_change_in_another_file(install):
     assert len(list(package.rglob("*outer*.nbi"))) == 1
 
 
+def test_a_bound_kernel_outlives_the_renaming_of_its_types(install):
+    package, _ = install
+    script = "from earlyguess_core.fitting.bound import answer; print(answer)"
+    for name in ("Old", "New"):
+        (package / "fitting" / "bound.py").write_text(BOUND.format(name=name))
+        assert python(script, PYTHONPATH=str(package.parent), NUMBA_CACHE_DIR="") == 6
+
+
 @pytest.mark.parametrize(("suffix", "kept"), [("nbi", 0), ("nbc", 0), ("nbc", 100)])
 def test_a_cache_file_that_was_cut_is_made_again(install, suffix, kept):
     package, run = install
@@ -96,10 +118,12 @@ print(json.dumps([guesser.guess_one({text!r}).label, guesser.guess([{text!r}]).l
 def test_uncompiled_kernels_give_the_compiled_answers(request, monkeypatch, name):
     guesser, plain = request.getfixturevalue(name), made_up(5, seed=4)[0]
     texts = [*plain, *in_letters(plain, SECOND), "", "<b>KABÉÉÉK</b> kabek 1️⃣ ναι " + "lom" * 30]
-    compiled = guesser.guess(texts, probabilities=True)
+    compiled, alone = guesser.guess(texts, probabilities=True), guesser.guess_one(texts[-1])
     monkeypatch.setattr(kernels._thread, "is_uncompiled", True)
+    monkeypatch.setattr(kernels.Kernel, "should_not_wait", lambda *_: True)
     with np.errstate(all="ignore"):
         uncompiled = guesser.guess(texts, probabilities=True)
+        assert replace(guesser).guess_one(texts[-1]) == pytest.approx(alone, abs=1e-5)
     for column in ("label", "words_read"):
         assert list(uncompiled[column]) == list(compiled[column])
     np.testing.assert_allclose(uncompiled.confidence, compiled.confidence, atol=1e-5)

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -36,10 +36,12 @@ _process, _thread, _lock = _Process(), _Thread(), threading.Lock()
 
 
 class Kernel:
-    def __init__(self, function: Callable[..., Any], words: Callable[..., float] | None) -> None:
+    def __init__(
+        self, function: Callable[..., Any], words: Callable[..., float] | None, module: str = ""
+    ) -> None:
         self.function = function
+        self.module = module or function.__module__  # whose cache it is kept in
         self._words = words
-        self._is_small = words is None
         self._dispatcher: Any = None
         self._has_run_compiled = False
 
@@ -69,7 +71,7 @@ class Kernel:
             self._words is not None
             and self._words(*arguments) <= _FEW_WORDS
             and (_process.seconds_left > 0 or _process.is_compiled_elsewhere())
-            and not kernel_cache.holds(self.function.__module__, self.function.__name__)
+            and not kernel_cache.holds(self.module, self.function.__name__)
         )
 
     def compiled(self) -> Any:
@@ -77,13 +79,14 @@ class Kernel:
 
         with _lock:
             if self._dispatcher is None:
-                folder = kernel_cache.tidied(self.function.__module__)
+                folder = kernel_cache.tidied(self.module)
                 # Numba reads this setting as it makes a dispatcher, and not after.
                 usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
                 try:
                     options = {"cache": bool(folder), "nogil": True, "error_model": "numpy"}
                     # A call counts references to each array that it passes, which inlining saves.
-                    options["forceinline"] = self._is_small
+                    # Reading kernels are too large to copy into each caller.
+                    options["forceinline"] = self._words is None
                     self._dispatcher = numba.njit(**options)(self.function)
                 finally:
                     numba.config.CACHE_DIR = usual
@@ -95,9 +98,14 @@ class Kernel:
         return self.compiled()._numba_type_
 
 
-@partial(Kernel, words=None)
 def _boxed(value: Any) -> dict[int, Any]:
     return {0: value}
+
+
+@cache
+def _boxer(module: str) -> Kernel:
+    """Kept with the module that defines the value's types: its cache names them."""
+    return Kernel(_boxed, None, module)
 
 
 class Bound:
@@ -116,7 +124,7 @@ class Bound:
         plain = {0: self._value}, *arguments
         if self._kernel.should_not_wait(plain):
             return self._kernel.uncompiled(*plain)
-        dispatcher, boxed = self._kernel.compiled(), _boxed(self._value)
+        dispatcher, boxed = self._kernel.compiled(), _boxer(self._kernel.module)(self._value)
         types = tuple(map(dispatcher.typeof_pyval, (boxed, *arguments)))
         self.call = partial(dispatcher.compile(types), boxed)
         return self.call(*arguments)

@@ -35,7 +35,9 @@ class Routed(NamedTuple):
     scope: Array
 
 
-class _Routing(NamedTuple):
+class Routing(NamedTuple):
+    """A router, as the kernels read it."""
+
     is_known: Array
     steps: Array
     step: float
@@ -58,6 +60,11 @@ class Router:
     def families(self) -> list[Language]:
         return [language for language in self.languages if language.is_family]
 
+    @property
+    def sum_count(self) -> int:
+        """How many numbers a stream carries."""
+        return len(self.language_of) + 2
+
     @cached_property
     def _is_wanted(self) -> Array:
         return np.array(
@@ -65,15 +72,15 @@ class Router:
         )
 
     @cached_property
-    def _routing(self) -> _Routing:
+    def routing(self) -> Routing:
         weights = self.steps, self.step, self.handicaps
-        return _Routing(by_code_point(self.letters), *weights, self.language_of, self._is_wanted)
+        return Routing(by_code_point(self.letters), *weights, self.language_of, self._is_wanted)
 
     def route(self, fragments: Fragments, state: Any = None) -> tuple[Routed, Any]:
         """Worked out once, though both the scorer and the scope ask."""
         if self not in fragments.shared:
-            sums = np.zeros(len(self.language_of) + 2, "f") if state is None else state.copy()
-            routed = _route(fragments.spelled, fragments.keys, self._routing, sums)
+            sums = np.zeros(self.sum_count, "f") if state is None else state.copy()
+            routed = route_words(fragments.spelled, fragments.keys, self.routing, sums)
             fragments.shared[self] = routed, sums
         found: tuple[Routed, Any] = fragments.shared[self]
         return found
@@ -118,7 +125,7 @@ class Router:
 
 
 @reading_kernel(row_count)
-def _route(spelled: Words, ngrams: Keys, routing: _Routing, sums: Array) -> Routed:
+def route_words(spelled: Words, ngrams: Keys, routing: Routing, sums: Array) -> Routed:
     """``sums`` carries each class's votes, the words, and the words with a known letter."""
     offsets, word_ids = spelled.offsets, spelled.word_ids
     keys, key_offsets = ngrams

@@ -99,6 +99,37 @@ class Calibrator:
         )
 
 
+class Among(NamedTuple):
+    """A calibrator for some of the labels, as the kernels read it."""
+
+    columns: Array
+    scales: Array
+    shifts: Array  # of those columns
+
+    @classmethod
+    def of(cls, calibrator: Calibrator, columns: Array) -> "Among":
+        shifts = np.array(calibrator.shifts or np.zeros(columns.max() + 1))
+        return cls(columns, calibrator.scales, shifts[columns])
+
+
+@reading_kernel(lambda scores, *_: len(scores))
+def calibrated_logs(scores: Array, counts: Array, among: Among) -> Array:
+    """Log-probabilities, were there no other labels."""
+    columns, scales, shifts = among
+    logs = np.empty((len(scores), len(columns)))
+    for row in range(len(scores)):
+        scale, top, total = scales[min(counts[row], len(scales) - 1)], -np.inf, 0.0
+        for place, column in enumerate(columns):
+            logs[row, place] = scores[row, column] * scale + shifts[place]
+            top = max(top, logs[row, place])
+        for place in range(len(columns)):
+            total += np.exp(np.float32(logs[row, place] - top))
+        top += np.log(total)
+        for place in range(len(columns)):
+            logs[row, place] -= top
+    return logs
+
+
 class Reliability(NamedTuple):
     """Equal-width bins of confidence; the means are NaN where a bin is empty."""
 

@@ -139,11 +139,9 @@ def fragment(texts: Sequence[str], cleaner: Cleaner, context: Context | None = N
 
 
 def without_markup(text: str, cleaner: Cleaner, inside: Inside) -> tuple[str, Inside]:
-    """One text as ``split`` should see it, with its characters learned; and what is left open."""
+    """One text as ``split`` should see it, and what is left open."""
     suspects = _surveyed(text, cleaner)[1].suspects
-    plain, inside = _rewritten(text, [len(text) + 1], suspects, cleaner, inside)
-    cleaner.characters.learn(set(plain))
-    return plain, inside
+    return _rewritten(text, [len(text) + 1], suspects, cleaner, inside)
 
 
 def _surveyed(text: str, cleaner: Cleaner) -> tuple[Array, Survey]:

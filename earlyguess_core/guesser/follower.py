@@ -9,7 +9,6 @@ import numpy as np
 
 from ..base.arrays import Array
 from ..base.inputs import as_text
-from ..fragmenter.markup import Inside
 from ..rules.following import as_they_arrive, follow, in_hindsight
 from ..rules.trace import UND
 from .voting import State, Voter
@@ -34,8 +33,8 @@ class Follower:
     def __init__(self, voter: Voter) -> None:
         self._voter = voter
         self._belief = voter.speakers.start()
-        self._memory = voter.shortcut.start() if voter.shortcut else np.zeros(0)
-        self._inside = Inside.TEXT  # with a shortcut
+        self._memory = np.zeros(voter.shortcut.size if voter.shortcut else 0)
+        self._inside = None  # with a shortcut
         self._state: State | None = None  # without one
 
     def push(self, words: str) -> Speaker:

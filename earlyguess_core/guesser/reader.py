@@ -20,6 +20,7 @@ from ..scorer.families import FamilyScorer
 from ..scorer.member import Member
 from ..scorer.ngram.scorer import NgramScorer
 from ..scorer.wrapped import WrappedScorer
+from .family_shortcut import FamilyShortcut
 from .shortcut import Shortcut
 
 
@@ -59,12 +60,14 @@ class Reader:
         return Trace(self.labels, scores, fragments.offsets, columns, self.calibrator, self.stopper)
 
     @cached_property
-    def shortcut(self) -> Shortcut | None:
-        """The same steps in one compiled call, where the scorer allows it."""
-        if not (isinstance(self.scorer, NgramScorer) and isinstance(self.scope, Scope)):
-            return None
+    def shortcut(self) -> Shortcut | FamilyShortcut | None:
+        """The same steps in compiled code alone, where the scorer allows it."""
         judge = Judge.of(self.calibrator, self.stopper)
-        return Shortcut.to_a_rule(self.cleaner, self.scorer.model, self.scope.voting, judge)
+        if isinstance(self.scorer, NgramScorer) and isinstance(self.scope, Scope):
+            return Shortcut.to_a_rule(self.cleaner, self.scorer.model, self.scope.voting, judge)
+        if isinstance(self.scorer, FamilyScorer) and self.scorer.possible is None:
+            return FamilyShortcut(self.cleaner, self.scorer, judge)
+        return None
 
     @property
     def as_member(self) -> Member:

@@ -4,7 +4,7 @@ For one sentence, going in and out of the kernels costs several times what they 
 same kernels as ``Reader.advance``, and has no logic of its own.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,11 +39,14 @@ class _Parts(NamedTuple):
 class Shortcut:
     """A kernel of ``(parts, text, is_plain, memory, setting)``.
 
-    Its result ends in ``NEEDS_PYTHON`` where the text may hold markup or a new character.
+    Its result ends in ``NEEDS_PYTHON`` where the text may hold markup or a new character. Several
+    cleaners must agree on what markup is.
     """
 
-    def __init__(self, read: Callable[..., Any], parts: Any, cleaner: Cleaner, size: int) -> None:
-        self._cleaner, self._read, self._size = cleaner, Bound(read, parts), size
+    def __init__(
+        self, read: Callable[..., Any], parts: Any, cleaners: Sequence[Cleaner], size: int
+    ) -> None:
+        self._cleaners, self._read, self.size = cleaners, Bound(read, parts), size
 
     @classmethod
     def to_a_rule(
@@ -52,19 +55,20 @@ class Shortcut:
         """Its setting is a rule, it gives a ``Step``'s fields, and its memory ends in the tail."""
         labels = len(judge.loyalty)
         size = _SCOPE_END + labels + 1 + tail_size(labels)
-        return cls(_read, _Parts(cleaner.tables, model, voting, judge), cleaner, size)
+        return cls(_read, _Parts(cleaner.tables, model, voting, judge), [cleaner], size)
 
-    def start(self) -> Array:
-        """The memory of a text with no words yet."""
-        return np.zeros(self._size)
+    def read(self, text: str, setting: Any, memory: Array, inside: Any) -> tuple[Any, Any]:
+        """Take in more words. A text starts with ``size`` zeros of memory, and None.
 
-    def read(self, text: str, setting: Any, memory: Array, inside: Inside) -> tuple[Any, Inside]:
-        """Take in more words. ``memory`` is changed in place."""
+        ``memory`` is changed in place. Pass back what markup is left open.
+        """
         if not inside:
             found = self._read.call(_encoded(text), False, memory, setting)
             if found[-1] != NEEDS_PYTHON:
                 return found, inside
-        text, inside = without_markup(text, self._cleaner, inside)
+        text, inside = without_markup(text, self._cleaners[0], inside or Inside.TEXT)
+        for cleaner in self._cleaners:
+            cleaner.characters.learn({" ", *text})
         return self._read.call(_encoded(text), True, memory, setting), inside
 
 

@@ -11,7 +11,6 @@ import numpy as np
 from ..base.arrays import Array
 from ..base.inputs import as_text
 from ..errors import EarlyGuessError
-from ..fragmenter.markup import Inside
 from ..rules.rule import Rule
 from ..rules.stepping import Step, probabilities_of, step, tail_size
 from ..rules.trace import UND, Judge
@@ -26,7 +25,7 @@ class Guess(NamedTuple):
     words_total: int
 
 
-_NO_GUESS, _START, _OUTSIDE = Guess(UND, None, False, 0, 0), State(), Inside.TEXT
+_NO_GUESS, _START = Guess(UND, None, False, 0, 0), State()
 
 
 def _guess_from(found: Step, reader: Reader, words_before: int) -> Guess:
@@ -43,7 +42,7 @@ def _guess_from(found: Step, reader: Reader, words_before: int) -> Guess:
 def guess_once(reader: Reader, rule: Rule, text: str) -> Guess:
     """What a new stream would answer, without making one where there is a shortcut."""
     if shortcut := reader.shortcut:
-        found = shortcut.read(as_text(text), rule, shortcut.start(), _OUTSIDE)[0]
+        found = shortcut.read(as_text(text), rule, np.zeros(shortcut.size), None)[0]
         return _guess_from(found, reader, 0)
     return Stream(reader, rule).push(text)
 
@@ -55,8 +54,8 @@ class Stream:
         self._reader = reader
         self._rule = rule
         self._tail_size = tail_size(len(reader.labels))
-        self._memory = reader.shortcut.start() if reader.shortcut else np.zeros(self._tail_size)
-        self._inside = _OUTSIDE  # with a shortcut
+        self._memory = np.zeros(reader.shortcut.size if reader.shortcut else self._tail_size)
+        self._carried = None  # with a shortcut
         self._state = _START  # without one
         self._guess = _NO_GUESS
         self._finished = False
@@ -98,7 +97,7 @@ class Stream:
     def _take_in(self, words: str) -> Step:
         reader, rule = self._reader, self._rule
         if shortcut := reader.shortcut:
-            found, self._inside = shortcut.read(words, rule, self._memory, self._inside)
+            found, self._carried = shortcut.read(words, rule, self._memory, self._carried)
             return found
         trace, self._state = reader.advance([words], self._state)
         evidence, scope = trace.columns["evidence"], trace.columns["scope"]

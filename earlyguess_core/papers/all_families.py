@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Array, sample_texts
+from ..base.arrays import sample_texts
 from ..calibrator import languages
 from ..calibrator.router import Language
-from ..calibrator.temperature import Calibrator, log_softmax
+from ..calibrator.temperature import Among, Calibrator, calibrated_logs
 from ..fragmenter.cleaning import Cleaner, cleaner
 from ..fragmenter.fragments import fragment
 from ..guesser.guesser import Guesser
@@ -182,8 +182,8 @@ def _without(texts: Sequence[str], unwanted: Sequence[str]) -> list[str]:
 
 def _trace(guesser: Guesser, scorer: FamilyScorer, name: str, held_out: Trained) -> Trace:
     trace, own, place = guesser.trace(held_out.texts), held_out.run.trace, FAMILIES.index(name)
-    scores: Array = own.calibrator.scaled(own.scores, own.counts)
-    logs = log_softmax(np.ascontiguousarray(scores[:, scorer.families[place].columns]))
+    among = Among.of(own.calibrator, scorer.families[place].columns)
+    logs = calibrated_logs(own.scores, own.counts, among)
     routed = scorer.router.route(fragment(held_out.texts, guesser.cleaner))[0]
     scorer.fill(trace.scores, routed, place, np.arange(len(logs)), logs)
     return trace

@@ -14,15 +14,17 @@ from ..base.kernels import reading_kernel
 
 # A vote weighs what it would in a text of this many words, where a guesser is calibrated.
 VOTE_WORDS = 3
-# A turn seldom ends just after it began, so it ages through stages, each with its chance of ending.
-_ENDS, _AGES = (0.002, 0.002, 0.002, 0.002, 0.06), 0.14
+# A turn seldom ends just after it began, so it ages through stages, each with its chance a word of
+# ending and of moving on. The few turns that reach the last stage are speeches, which go on and on.
+_ENDS = (0.001, 0.001, 0.001, 0.001, 0.001, 0.2, 0.003)
+_AGES = (0.125, 0.125, 0.125, 0.125, 0.125, 0.003, 0.0)
 _STAGES = len(_ENDS)
-_TO_CHANGE = 2.8  # the answer changes only to a state that is this many times as likely
+_TO_CHANGE = 3.6  # the answer changes only to a state that is this many times as likely
 _SAME_FAMILY = 0.8  # the share of new speakers who keep to the last one's language
 # Of the scope model's vote on a word. Its votes are not calibrated, and names sway them.
 LANGUAGE_WEIGHT = 0.4
 _NONE_SHARE, _NONE_COST = 0.1, 0.5  # beside an average label: its share, and its cost a word
-_LOUDEST = 4.0  # no single word, such as a name or a loan, makes a change
+_LOUDEST = 5.0  # no single word, such as a name or a loan, makes a change
 
 # A conversation's memory is all zero at its start. After these come each state's expected first
 # word, and the belief in it at each stage.
@@ -109,18 +111,21 @@ def follow(votes: Votes, speakers: Speakers, memory: Array) -> tuple[Followed, N
                 else:
                     vote = by_label[row, state] - top
                 likelihood = numbers[1, row, state] = np.exp(np.float32(max(vote, -_LOUDEST)))
-                begun = _SAME_FAMILY * ended[families[state]] * shares_in_family[state]
-                begun += (1 - _SAME_FAMILY) * all_ended * shares[state]
-                arriving, before, after = begun, 0.0, 0.0
+                # A new speaker of the same dialect is no change: the turn just goes on.
+                in_family = _SAME_FAMILY * shares_in_family[state]
+                overall, own_ended = (1 - _SAME_FAMILY) * shares[state], 0.0
                 for stage in range(_STAGES):
-                    before += belief[stage, state]
-                    staying = belief[stage, state] * (1 - _ENDS[stage])
-                    ageing = staying * _AGES if stage + 1 < _STAGES else 0.0
+                    own_ended += belief[stage, state] * _ENDS[stage]
+                begun = in_family * (ended[families[state]] - own_ended)
+                begun += overall * (all_ended - own_ended)
+                arriving, after = begun, 0.0
+                for stage in range(_STAGES):
+                    staying = belief[stage, state] * (1 - _ENDS[stage] * (1 - in_family - overall))
+                    ageing = staying * _AGES[stage]
                     after += staying - ageing + arriving
                     belief[stage, state] = (staying - ageing + arriving) * likelihood
                     arriving = ageing
-                # A new speaker of the same dialect is no change, so only the rest moves its start.
-                starts[state] += (words + row - starts[state]) * begun * (1 - before) / after
+                starts[state] += (words + row - starts[state]) * begun / after
                 total += after * likelihood
             for stage in range(_STAGES):
                 for state in range(states):

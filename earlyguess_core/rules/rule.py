@@ -30,10 +30,12 @@ NEVER = 1e9
 DEFAULT_RULE = "learned"
 USUAL_WORDS = "usual_words"  # among a guesser's thresholds: the longest text that they hold for
 # The stopping score supposes that a text is about to end. In a longer text it must be higher, by
-# this much for each e-fold of length up to a bound, and less as the end comes near. And this share
-# of the unusual words is always read, since new speakers make a guesser too sure. Chosen on dev
-# texts, four and ten joined: `python -m benchmarks.conversations --dev`.
-_CARE, _MOST_CARE, _ALWAYS_READ = 8.0, 5.5, 0.5
+# this much for each e-fold of length up to a bound, and less as the end comes near. Some words are
+# always read, since new speakers make a guesser too sure: a share of the unusual ones, and a share
+# of their geometric mean with the usual ones. Chosen on dev texts, 4 to 30 joined:
+# `python -m benchmarks.conversations --dev`.
+_CARE, _MOST_CARE = 16.0, 6.0
+_OF_UNUSUAL, _OF_THEIR_MEAN = 0.25, 0.45
 _HELP = (
     "Choose learned, learned:SCORE, confidence, confidence:0.9, fixed:WORDS, full, "
     "or any of p1, p2, p3, p4, l1 and l2; join several with &."
@@ -181,7 +183,8 @@ def find_stops(signals: Array, offsets: Array, rule: Rule, published: bool) -> S
             fired[text], end = True, end - (words - max_words)
         length = min(expected if expected else words, max_words)
         care = min(_CARE * math.log(length / usual), _MOST_CARE) if length > usual else 0.0
-        least = _ALWAYS_READ * (length - usual)
+        unusual = max(length - usual, 0)
+        least = _OF_UNUSUAL * unusual + _OF_THEIR_MEAN * math.sqrt(usual * unusual)
         # The paper's script reads one table of all prefixes, so it sees the neighbouring texts.
         horizon = offsets[-1] if published else end
         before = start - 1 if published else -1

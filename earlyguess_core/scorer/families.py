@@ -1,6 +1,6 @@
 """The scorer of ``any``: a router finds the family word by word, and its guesser the dialect."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
@@ -14,6 +14,7 @@ from ..errors import EarlyGuessError
 from ..fragmenter.fragments import Fragments
 from ..storage.parts import Parts
 from .member import Member
+from .ngram.scorer import NgramScorer
 
 NAME = "families"
 # In a stream, a family that has not led yet reads the words it missed once it leads, or once they
@@ -59,11 +60,29 @@ class Family:
         return np.array([self.labels.index(label) for label in self.used])
 
 
-class _Reading(NamedTuple):
-    """How far one member has read a stream."""
+class Backlog(NamedTuple):
+    """A stream's latest words, and how many of their characters each member has read."""
 
-    state: Any = None
-    unread: str = ""
+    text: str
+    read: tuple[int, ...]
+
+    @classmethod
+    def empty(cls, members: int) -> "Backlog":
+        return cls("", (0,) * members)
+
+    def after(self, words: str, leaders: Iterable[int]) -> tuple[dict[int, str], "Backlog"]:
+        """What each member must read now, and what is left waiting.
+
+        >>> Backlog("ja", (2, 0)).after("nei", [1])
+        ({1: 'ja nei'}, Backlog(text='ja nei', read=(2, 6)))
+        """
+        text, read = f"{self.text} {words}", list(self.read)
+        if len(self.text) > _MOST_UNREAD:
+            return {place: text[start:] for place, start in enumerate(read)}, self.empty(len(read))
+        due = {}
+        for place in leaders:
+            due[place], read[place] = text[read[place] :], len(text)
+        return due, Backlog(text, tuple(read))
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,23 +128,20 @@ class FamilyScorer:
         return scores + np.where(kept > -np.inf, whole - kept, 0).repeat(np.diff(self.firsts), 1)
 
     def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
-        sums, readings = state or (None, [_Reading() for _ in self.families])
+        members = len(self.families)
+        sums, backlog, states = state or (None, Backlog.empty(members), {})
         routed, sums = self.router.route(fragments, sums)
-        scores = _spread(routed.scores, self.firsts)
+        scores = spread(routed.scores, self.firsts)
         if len(fragments) != 1:
             self._fill_batch(scores, routed, fragments)
             return self.shared_out(scores), None
-        leaders, after = set(routed.leader.tolist()), []
-        for place, (family, (inner, unread)) in enumerate(
-            zip(self.families, readings, strict=True)
-        ):
-            text = f"{unread} {fragments.source[0]}"
-            if place in leaders or len(unread) > _MOST_UNREAD:
-                logs, inner = family.member.logs([text], inner, family.columns)
-                rows, text = np.arange(len(scores)), ""
-                self.fill(scores, routed, place, rows, logs[len(logs) - len(rows) :])
-            after.append(_Reading(inner, text))
-        return self.shared_out(scores), (sums, after)
+        due, backlog = backlog.after(fragments.source[0], set(routed.leader.tolist()) - {-1})
+        states, rows = dict(states), np.arange(len(scores))
+        for place, text in due.items():
+            family = self.families[place]
+            logs, states[place] = family.member.logs([text], states.get(place), family.columns)
+            self.fill(scores, routed, place, rows, logs[len(logs) - len(rows) :])
+        return self.shared_out(scores), (sums, backlog, states)
 
     def _fill_batch(self, scores: Array, routed: Routed, fragments: Fragments) -> None:
         """Each member reads a text only as far as its family leads, which is often one word."""
@@ -146,7 +162,7 @@ class FamilyScorer:
 
     def fill(self, scores: Array, routed: Routed, family: int, rows: Array, logs: Array) -> None:
         """Write a member's log-probabilities into those of some rows where its family leads."""
-        _fill(logs, rows, scores, routed, family, self.firsts[family])
+        fill_in(logs, rows, scores, routed, family, self.firsts[family])
 
     def pack(self) -> Parts:
         parts = Parts()
@@ -167,12 +183,14 @@ class FamilyScorer:
                 raise ValueError("its families' labels are not valid")
             is_inside = "member" in own.settings
             source = Member.unpack(own.child("member"), len(labels)) if is_inside else find
+            if isinstance(source, Member) and not isinstance(source.scorer, NgramScorer):
+                raise ValueError("one of its families has another scorer than n-grams")
             families.append(Family(name, labels, used, source))
         return cls(router, tuple(families))
 
 
 @reading_kernel(lambda by_family, _: len(by_family))
-def _spread(by_family: Array, firsts: Array) -> Array:
+def spread(by_family: Array, firsts: Array) -> Array:
     scores = np.empty((len(by_family), firsts[-1]), np.float32)
     shares = np.log(firsts[1:] - firsts[:-1]).astype(np.float32)
     for row in range(len(scores)):
@@ -183,7 +201,9 @@ def _spread(by_family: Array, firsts: Array) -> Array:
 
 
 @reading_kernel(lambda logs, *_: len(logs))
-def _fill(logs: Array, rows: Array, scores: Array, routed: Routed, family: int, first: int) -> None:
+def fill_in(
+    logs: Array, rows: Array, scores: Array, routed: Routed, family: int, first: int
+) -> None:
     by_family, leader, _ = routed
     for at, row in enumerate(rows):
         if leader[row] == family:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..base.arrays import Array, running_sum
-from ..calibrator.temperature import Calibrator, log_softmax
+from ..calibrator.temperature import Among, Calibrator, calibrated_logs
 from ..fragmenter.cleaning import Cleaner
 from ..fragmenter.fragments import fragment
 from ..storage.parts import Parts
@@ -19,14 +19,15 @@ class Member(NamedTuple):
     calibrator: Calibrator
 
     def logs(
-        self, texts: Sequence[str], state: Any, columns: Array | slice = np.s_[:]
+        self, texts: Sequence[str], state: Any, columns: Array | None = None
     ) -> tuple[Array, Any]:
         """Calibrated log-probabilities among some labels, and a state as for a scorer."""
         context, inner, counted = state or (None, None, 0)
         own = fragment(texts, self.cleaner, context)
         scores, inner = self.scorer.score(own, inner)
         counts = running_sum(own.evidence, own.offsets) + counted
-        logs = log_softmax(np.ascontiguousarray(self.calibrator.scaled(scores[:, columns], counts)))
+        columns = np.arange(scores.shape[1]) if columns is None else columns
+        logs = calibrated_logs(scores, counts, Among.of(self.calibrator, columns))
         return logs, (own.context, inner, counts[-1] if len(counts) else counted)
 
     def pack(self) -> Parts:

@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from ..errors import EarlyGuessError
+from ..guesser.family_shortcut import FamilyShortcut
 from ..guesser.follower import Follower, Speaker
 from ..guesser.guesser import Guesser
 from ..guesser.stream import Guess, Stream
@@ -27,6 +28,8 @@ class Plan:
     def __init__(self, guesser: Guesser, options: dict[str, Any]) -> None:
         self.options = options
         self.can_be_quick = guesser.shortcut is not None
+        if isinstance(guesser.shortcut, FamilyShortcut):
+            guesser.shortcut.open_members()
         self.is_quick = False  # known to answer in microseconds, as it does once compiled
         self._coverage = options.get("coverage")
         self._labels = guesser.labels if options.get("probabilities") else ()

@@ -1,7 +1,8 @@
 """``WS /v1/stream``: one socket, from its opening to its close."""
 
 import asyncio
-from contextlib import closing, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
 
 from starlette import status
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -15,6 +16,27 @@ from .streams import Shared, Streams
 
 _TURN_SECONDS = 0.002  # that a socket with many messages waiting may keep the others waiting
 _CLOSING_SECONDS = 5
+_WAITING_ANSWERS = 100
+_Outbox = asyncio.Queue[str]
+
+
+@asynccontextmanager
+async def _outbox(socket: WebSocket) -> AsyncIterator[_Outbox]:
+    """Answers leave together, once no message is waiting. A client that has to be woken for each
+    one costs more than the guessing does."""
+    answers = _Outbox(_WAITING_ANSWERS)
+
+    async def send_all() -> None:
+        while True:
+            answer = await answers.get()
+            with suppress(WebSocketDisconnect, RuntimeError):  # the reader will hear of it too
+                await socket.send_text(answer)
+
+    sender = asyncio.create_task(send_all())
+    try:
+        yield answers
+    finally:
+        sender.cancel()
 
 
 class Sockets:
@@ -36,7 +58,8 @@ class Sockets:
     async def _serve(self, socket: WebSocket) -> None:
         try:
             with closing(await self._streams(socket)) as streams:
-                await self._answer(socket, streams)
+                async with _outbox(socket) as outbox:
+                    await self._answer(socket, streams, outbox)
         except EarlyGuessError as error:
             await socket.send_text(failure(error, id=None))
             is_full = isinstance(error, Refusal) and error.status == 503
@@ -55,7 +78,7 @@ class Sockets:
         model = self._models.name(asked)
         return Streams(self._shared, model, await self._shared.plan(model, options))
 
-    async def _answer(self, socket: WebSocket, streams: Streams) -> None:
+    async def _answer(self, socket: WebSocket, streams: Streams, outbox: _Outbox) -> None:
         clock = asyncio.get_running_loop().time
         # A timer for each message would cost as much as its answer, so idleness goes in ticks.
         tick = min(1, self._idle_seconds / 10)
@@ -68,7 +91,7 @@ class Sockets:
                     idle.reschedule(now + self._idle_seconds + tick)
                     streams.drop_idle(now)
                 answer = await streams.answer(event.get("text") or event.get("bytes") or "", now)
-                await socket.send_text(answer)
+                await outbox.put(answer)
                 if now - last_turn > _TURN_SECONDS:
                     await asyncio.sleep(0)
                     last_turn = clock()
