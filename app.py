@@ -3,7 +3,6 @@
 import streamlit as st
 
 from earlyguess_ui import catalogue, url
-from earlyguess_ui.families import SHIPPED
 from earlyguess_ui.layout import note, page, problems
 from earlyguess_ui.live import about_the_data, live_box, record
 from earlyguess_ui.markers import markers
@@ -21,9 +20,8 @@ with page("Live", "Which dialect is this? A few words will do."):
         race = race and url.flag(st.toggle, "Race it against a small transformer", "race")
     with stage:
         live_box(family, rule, min_words, race)
-    if family in SHIPPED:
-        with problems():
-            markers(family, guesser)
+    with problems():
+        markers(family, guesser)
     offer_the_papers()
     note(f"{record(guesser)} {guesser.promise or ''}")
     note(about_the_data(family, guesser))

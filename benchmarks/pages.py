@@ -2,7 +2,6 @@
 
 import time
 from typing import Any
-from urllib.parse import urlencode
 
 import numpy as np
 import psutil
@@ -55,12 +54,23 @@ def key_to_paint(browser: Any, url: str) -> list[float]:
     return _delays(box, (list("chli") + ["Backspace"] * 4) * 3, _CHIPS, 0.12)
 
 
-def control_to_chart(browser: Any, url: str) -> float:
+def control_to_chart(browser: Any, url: str) -> list[float]:
     page = _open(browser, url)
     page.locator(".js-plotly-plot .scatterlayer path").first.wait_for(state="attached")
     time.sleep(1.5)
-    return float(
-        np.median(_delays(page.get_by_role("slider").first, ["ArrowRight"] * 9, _CHART, 0.5))
+    return _delays(page.get_by_role("slider").first, ["ArrowRight"] * 9, _CHART, 0.5)
+
+
+def charts(browser: Any, app: Server) -> None:
+    names = _RUN_PAGES[1:5]
+    with serving([*STREAMLIT, "benchmarks/peer_apps/chart.py"]) as peer:
+        urls = [peer.url, *(f"{app.url}/{name}?corpus=aoc" for name in names)]
+        rounds = [[control_to_chart(browser, url) for url in urls] for _ in range(3)]
+    trivial, *times = np.median(rounds, axis=(0, 2))
+    rows = zip(names, times, strict=True)
+    report(
+        "Slider to chart, on AOC, the largest run",
+        [{"page": name, "ms": ms, "ratio": ms / trivial} for name, ms in rows],
     )
 
 
@@ -102,17 +112,7 @@ def main(browser: Any, app: Server) -> None:
         [{"ms": ours[0], "p95": ours[1], "echo ms": bare[0], "ratio": ours[0] / bare[0]}],
     )
 
-    largest = urlencode({"corpus": "aoc"})
-    with serving([*STREAMLIT, "benchmarks/peer_apps/chart.py"]) as peer:
-        trivial = control_to_chart(browser, peer.url)
-    times = {
-        name: control_to_chart(browser, f"{app.url}/{name}?{largest}") for name in _RUN_PAGES[1:5]
-    }
-    report(
-        "Slider to chart, on AOC",
-        [{"page": name, "ms": ms, "ratio": ms / trivial} for name, ms in times.items()],
-    )
-
+    charts(browser, app)
     open_every_page(browser, app)
     report(
         "Resident memory",

@@ -134,7 +134,7 @@ def _settle() -> None:
 
 def release() -> None:
     """Make room for a job's process. What visitors are still using loads again as they need it."""
-    for cache in (_kept, _recent, _run):
+    for cache in (_kept, _recent, _run, _results):
         cache.clear()
     collect()
 

@@ -12,6 +12,8 @@ from .look import ACCENT, MUTED, PALETTE
 Series = dict[str, Any]
 Spec = dict[str, Any]
 _PERCENT = "%{x}: %{y:.1%}"
+# For a chart that follows a slider: to find margins itself, Plotly draws everything twice.
+_FIXED_MARGINS = {"l": 62, "r": 6, "t": 8, "b": 48, "pad": 2, "autoexpand": False}
 _CHARACTERS_ACROSS, _ROWS_WITH_NUMBERS = 30, 20  # what a heat map has room for on a phone
 
 
@@ -84,6 +86,7 @@ def plot(
     y: Spec | None = None,
     strip: str = "",
     with_legend: bool = True,
+    has_slider: bool = False,
     alt: str = "",
 ) -> None:
     """``strip`` titles a low panel of counts under the chart, for series on the axis ``y2``."""
@@ -91,7 +94,7 @@ def plot(
         legend(series)
     layout: Spec = {
         "height": height,
-        "margin": {"l": 0, "r": 6, "t": 6, "b": 0, "pad": 2},
+        "margin": _FIXED_MARGINS if has_slider else {"l": 0, "r": 6, "t": 6, "b": 0, "pad": 2},
         "showlegend": False,
         "xaxis": _axis(x_title) | (x or {}),
         "yaxis": _axis(y_title) | {"tickformat": ".0%"} | (y or {}),
@@ -101,6 +104,9 @@ def plot(
         layout["yaxis"]["domain"] = [0.27, 1]
         layout["yaxis2"] = _axis(strip) | {"domain": [0, 0.2], "tickformat": "~s"}
         layout["xaxis"]["anchor"] = "y2"
+    if has_slider:
+        for axis in layout.keys() & {"xaxis", "yaxis", "yaxis2"}:
+            layout[axis]["automargin"] = False
     figure = {"data": series, "layout": layout}
     st.plotly_chart(
         figure, key=key, config={"displayModeBar": False}, alt=alt or f"{y_title}, by {x_title}"

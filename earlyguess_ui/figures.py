@@ -31,8 +31,8 @@ def confusion(run: Run, rule: str) -> Spec:
     return heat_map(cells, "Answer", "Gold label", "Share of the row")
 
 
-def rule_grid(run: Run, published: bool, marked: tuple[str, int] | None) -> Spec:
-    grid = rule_tables.rule_grid(run, published=published)
+def rule_grid(_: Run, results: Results, published: bool, marked: tuple[str, int] | None) -> Spec:
+    grid = results.of(rule_tables.rule_grid, published=published, intervals=True)
     cells = pd.DataFrame({"x": grid["rule"], "y": grid["min_words"], "share": grid["accuracy"]})
     cells["text"] = [f"{share * 100:.1f}" for share in cells["share"]]
     cells["shade"] = _HALF_SHADE / (_HALF_SHADE + cells["share"].max() - cells["share"])

@@ -6,20 +6,23 @@ import streamlit as st
 
 from earlyguess_core.guesser.guesser import Guesser
 
-from . import url
-from .families import Varieties
+from . import catalogue, url
+from .families import SHIPPED, Varieties
 from .layout import note
 
 _SHOWN = 12
 
 
 def markers(key: str, guesser: Guesser) -> None:
-    """For a shipped guesser."""
+    """For a shipped guesser, or one that was trained here. A saved one holds no text."""
+    own = catalogue.own(key)
+    if key not in SHIPPED and not (own and own.has_markers):
+        return
     if not url.flag(st.toggle, "Show the words that give each dialect away", "markers"):
         return
     from earlyguess_core.analysis.markers import shipped_markers  # not on a first answer's way
 
-    about, table = Varieties.of(key, guesser), shipped_markers(key)
+    about, table = Varieties.of(key, guesser), own.markers if own else shipped_markers(key)
     rows = (
         _row(about.with_language(column, about.names[column]), about.colours[column], found)
         for column, label in enumerate(guesser.labels)
@@ -27,8 +30,8 @@ def markers(key: str, guesser: Guesser) -> None:
     )
     st.html(f'<dl style="margin:0">{"".join(rows)}</dl>')
     note(
-        "Common words of its training texts that, read alone, put one dialect furthest ahead. "
-        "The strongest come first."
+        f"Common words of its {'held-out' if own else 'training'} texts that, read alone, put one "
+        "dialect furthest ahead. The strongest come first."
     )
 
 

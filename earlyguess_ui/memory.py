@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import platform
 
 _MMAP_THRESHOLD, _ARENA_MAX = -3, -8  # from glibc's malloc.h
@@ -10,6 +11,7 @@ _IS_GLIBC = platform.libc_ver()[0] == "glibc"
 
 def return_freed_memory() -> None:
     """By default glibc keeps freed arrays, in a pool for each of Streamlit's many threads."""
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own pool does the same
     if _IS_GLIBC:
         tune = ctypes.CDLL(None).mallopt
         tune(_MMAP_THRESHOLD, 256 * 1024)

@@ -48,12 +48,11 @@ def _details(own: Own) -> None:
 
 
 def _markers(own: Own) -> None:
-    if not (own.texts and (run := own.guesser.held_out)):
+    if not own.has_markers:
         note("A saved guesser holds no text. Give it some under Use unlabelled text: Find markers.")
         return
-    note(f"Among its {len(own.texts):,} held-out texts.")
-    found = own.guesser.markers(own.texts, labels=run.gold)
-    marker_table(found, own.guesser, own.name, own.key)
+    note(f"Among its {len(own.texts or ()):,} held-out texts.")
+    marker_table(own.markers, own.guesser, own.name, own.key)
 
 
 def _buttons(own: Own) -> None:

@@ -5,7 +5,8 @@ import threading
 import time
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.guesser.guesser import Guesser
@@ -13,6 +14,9 @@ from earlyguess_core.tables import Table
 
 from .jobs import Job
 from .limits import duration, limits
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # When the server is full, what has lain unused this long makes room for someone who is here.
 _AWAY_WHEN_FULL_SECONDS, _IDLE_WHEN_FULL_SECONDS = 120, 3600
@@ -34,6 +38,16 @@ class Own:
     size: int  # bytes of memory, roughly
     texts: list[str] | None = None  # of the held-out run
     key: str = field(default_factory=_key)
+
+    @property
+    def has_markers(self) -> bool:
+        return bool(self.texts and self.guesser.held_out)
+
+    @cached_property
+    def markers(self) -> "pd.DataFrame":
+        """Of its held-out texts."""
+        assert self.texts and self.guesser.held_out
+        return self.guesser.markers(self.texts, labels=self.guesser.held_out.gold)
 
 
 @dataclass(eq=False)

@@ -67,6 +67,7 @@ def figure_1(choice: Choice, curve: pd.DataFrame) -> None:
         x=span,
         y={"range": [0, 1.02]},
         strip="Texts that end",
+        has_slider=True,
     )
     rows = pd.concat(drawn, names=["scorer"]).reset_index("scorer")
     download(rows, f"curves-{'-'.join(drawn)}", {"corpus": choice.about["corpus"], **PUBLISHED})

@@ -63,16 +63,15 @@ def trade_offs(points: pd.DataFrame, published: bool) -> None:
     series.append(charts.level("Whole text", [1, whole["words"]], whole["accuracy"]))
     x_title = "Mean length of right answers (words)" if published else "Words read, on average"
     span = {"range": [0.5, whole["words"] + 1]}
-    charts.plot(series, "trade-offs", x_title, "Accuracy", height=440, x=span)
+    charts.plot(series, "trade-offs", x_title, "Accuracy", height=440, x=span, has_slider=True)
 
 
-def eleven_rules(choice: Choice, min_words: int, published: bool) -> None:
+def eleven_rules(choice: Choice, rules: pd.DataFrame, min_words: int, published: bool) -> None:
     section(
         "The eleven rules",
         "Confidence is the calibrated probability of the leading dialect. “Fired” counts the "
         "texts where the rule held.",
     )
-    rules = choice.results.of(rule_tables.rule_table, min_words, published=published)
     shown = rules.assign(
         meaning=rules["rule"].map(meaning),
         interval=intervals(rules["low"], rules["high"]),
@@ -93,12 +92,11 @@ def eleven_rules(choice: Choice, min_words: int, published: bool) -> None:
 
 
 @fragment
-def at_one_length(choice: Choice, ours: dict[str, float], published: bool) -> None:
+def at_one_length(choice: Choice, grid: pd.DataFrame, published: bool) -> None:
+    ours = choice.results.of(rule_tables.outcome, "learned", published=published)
     opening, usual = st.container(), paper_min_words(choice.corpus)
     label = "Minimum length for the paper's rules (words)"
     min_words = url.number(st.slider, label, "min", 1, 15, usual, width=420)
-    # From the grid, which is worked out once, so that the chart does not wait for intervals.
-    grid = choice.results.of(rule_tables.rule_grid, published=published)
     rules = grid[grid["min_words"] == min_words]
     points = points_drawn(choice, rules, published)
     trade_offs(points, published)
@@ -118,7 +116,7 @@ def at_one_length(choice: Choice, ours: dict[str, float], published: bool) -> No
         "deployed, no rule looks past the end, such a text gets its whole-text answer, and a word "
         "looked ahead to counts as read. The paper's figures show under “As published”."
     )
-    eleven_rules(choice, min_words, published)
+    eleven_rules(choice, rules, min_words, published)
 
 
 def chosen_on_dev(choice: Choice, published: bool) -> tuple[str, int]:
@@ -145,8 +143,8 @@ with page("Rules", "When to stop reading"):
             st.segmented_control, "Counting", "counting", COUNTINGS, format_func="As {}".format
         )
     published = counting == "published"
-    ours = choice.results.of(rule_tables.outcome, "learned", published=published)
-    at_one_length(choice, ours, published)
+    grid = choice.results.of(rule_tables.rule_grid, published=published, intervals=True)
+    at_one_length(choice, grid, published)
 
     section(
         "Rule by minimum length",
@@ -156,8 +154,7 @@ with page("Rules", "When to stop reading"):
     best = None
     with problems():
         best = chosen_on_dev(choice, published)
-    spec = choice.results.of(figures.rule_grid, published, best)
+    spec = choice.results.of(figures.rule_grid, choice.results, published, best)
     charts.draw(spec, "grid", "Accuracy by rule and minimum length")
-    grid = choice.results.of(rule_tables.rule_grid, published=published)
     download(grid, "rule-grid", about(choice, published))
     set_up(choice)

@@ -26,7 +26,14 @@ def word_by_word(choice: Choice) -> None:
         charts.line(name, shares["words"], shares[column], *look)
         for column, (name, *look) in LINES.items()
     ]
-    charts.plot(series, "bound", "Words read so far", "Share of texts", y={"range": [0, 1.02]})
+    charts.plot(
+        series,
+        "bound",
+        "Words read so far",
+        "Share of texts",
+        y={"range": [0, 1.02]},
+        has_slider=True,
+    )
     download(shares, "upper-bound", choice.about | DEPLOYED)
 
 

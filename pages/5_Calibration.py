@@ -10,13 +10,15 @@ from earlyguess_ui.layout import fragment, lead, note, page, section
 from earlyguess_ui.look import MUTED
 from earlyguess_ui.tables import download, table
 
+BINS = range(5, 31)
 HOVER = "%{x:.0%} sure, %{y:.0%} right: %{customdata:,} prefixes"
 
 
 @fragment
 def diagram(choice: Choice) -> None:
-    count = url.number(st.slider, "Bins in the diagram", "bins", 5, 30, 10)
-    bins = choice.results.of(calibration.reliability_table, count)
+    count = url.number(st.slider, "Bins in the diagram", "bins", BINS[0], BINS[-1], 10)
+    tables = choice.results.of(calibration.reliability_tables, BINS)
+    bins = tables[tables["bins"] == count].drop(columns="bins")
     series = [
         charts.line("Perfect", [0, 1], [0, 1], MUTED, "dot", hovertemplate=None, hoverinfo="skip")
     ]
@@ -35,6 +37,7 @@ def diagram(choice: Choice) -> None:
         "Accuracy",
         x={"tickformat": ".0%", "range": [0, 1.02]},
         y={"range": [0, 1.02]},
+        has_slider=True,
     )
     download(bins, "reliability", choice.about | {"bins": count})
 

@@ -1,12 +1,13 @@
 """Appendix C of the 2022 paper: how far confidence can be trusted, before and after scaling."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from ..base.arrays import Array, positions
-from ..calibrator.temperature import Calibrator, ece, reliability
+from ..calibrator.temperature import Calibrator, ece, reliabilities
 from ..runs.run import Run
 
 _BAND_STARTS = (1, 2, 3, 4, 5, 7, 10, 15, 25, 50)
@@ -26,12 +27,21 @@ def errors(run: Run, bins: int = 10) -> dict[str, float]:
 
 
 def reliability_table(run: Run, bins: int = 10) -> pd.DataFrame:
-    tables = (
-        pd.DataFrame(reliability(confidence, run.correct, bins)._asdict()).assign(scaling=when)
-        for when, confidence in _confidences(run).items()
+    return reliability_tables(run, [bins]).drop(columns="bins")
+
+
+def reliability_tables(run: Run, bins: Sequence[int]) -> pd.DataFrame:
+    """One under the other, for each number of bins."""
+    return pd.DataFrame(
+        [
+            (count, when, sure, right, size)
+            for when, confidence in _confidences(run).items()
+            for count, table in zip(bins, reliabilities(confidence, run.correct, bins), strict=True)
+            for size, sure, right in zip(*table, strict=True)
+            if size
+        ],
+        columns=["bins", "scaling", "confidence", "accuracy", "prefixes"],
     )
-    table = pd.concat(tables).rename(columns={"size": "prefixes"}).dropna()
-    return table[["scaling", "confidence", "accuracy", "prefixes"]].reset_index(drop=True)
 
 
 def errors_by_length(run: Run, bins: int = 10) -> pd.DataFrame:

@@ -62,8 +62,7 @@ def rule_table(
     intervals: bool = True,
 ) -> pd.DataFrame:
     """A row per rule, with 95% intervals on accuracy (``low``, ``high``) and on words."""
-    counted = np.full(len(run.trace), True) if published else None
-    resampler = Resampler.of(run, counted) if intervals else None
+    resampler = _resampler(run, published) if intervals else None
     return pd.DataFrame(
         {
             "rule": rule_name(rule),
@@ -73,13 +72,22 @@ def rule_table(
     )
 
 
-def rule_grid(run: Run, *, published: bool = False) -> pd.DataFrame:
+def rule_grid(run: Run, *, published: bool = False, intervals: bool = False) -> pd.DataFrame:
     """The paper's rules at each minimum length."""
+    resampler = _resampler(run, published) if intervals else None
     return pd.DataFrame(
-        {"rule": rule, "min_words": length, **outcome(run, rule, length, published=published)}
+        {
+            "rule": rule,
+            "min_words": length,
+            **outcome(run, rule, length, published=published, resampler=resampler),
+        }
         for length in MIN_LENGTHS
         for rule in PAPER_RULES
     )
+
+
+def _resampler(run: Run, published: bool) -> Resampler:
+    return Resampler.of(run, np.full(len(run.trace), True) if published else None)
 
 
 def best_pair(grid: pd.DataFrame) -> tuple[str, int]:

@@ -34,23 +34,30 @@ def listed() -> list[str]:
     return sorted(wordfreq.available_languages("small"))
 
 
+class _WordList(NamedTuple):
+    packed: bytes  # a line for each word, commonest first: a list would be ten times the size
+    shares: Array
+
+    def words(self, most: int = _LISTED) -> list[str]:
+        return self.packed.decode().split("\n", most)[:most]
+
+
 @cache
-def _word_list(language: str) -> tuple[str, Array]:
-    """Words, commonest first, and their probabilities. One string is a tenth the size of a list."""
+def _word_list(language: str) -> _WordList:
     import wordfreq
 
     # wordfreq caches what it reads for good; read the file itself to keep only the top of it.
     bands = wordfreq.read_cBpack(wordfreq.available_languages("small")[language])
     shares = np.repeat(10 ** (-np.arange(len(bands)) / 100), list(map(len, bands)))[:_LISTED]
-    return "\n".join(islice(chain.from_iterable(bands), _LISTED)), shares / shares.sum()
+    words = islice(chain.from_iterable(bands), _LISTED)
+    return _WordList("\n".join(words).encode(), shares / shares.sum())
 
 
 def draw_words(
     language: str, count: int, generator: np.random.Generator, *, skip: int = 0
 ) -> list[str]:
     """Words by their frequency, leaving out the ``skip`` commonest."""
-    joined, shares = _word_list(language)
-    words = joined.split("\n")
+    words, shares = _word_list(language).words(), _word_list(language).shares
     drawn = generator.choice(len(words) - skip, count, p=shares[skip:] / shares[skip:].sum())
     return [words[skip + index] for index in drawn]
 
@@ -64,7 +71,7 @@ def background(
     foreign: list[str] = []
     others = {}
     for language in listed():
-        top = fragment(_word_list(language)[0].split("\n", _COMMON)[:-1], cleaner)
+        top = fragment(_word_list(language).words(_COMMON), cleaner)
         if np.isin(top.codes, letters).mean() < 0.3:
             continue
         words = set(top.vocabulary())
@@ -96,7 +103,7 @@ def sift(texts: Sequence[str], standard: str, cleaner: Cleaner) -> Sifted:
         for start in range(0, len(words), _PIECE_WORDS)
     ]
     fragments = fragment(pieces, cleaner)
-    known = fragment([_word_list(standard)[0]], cleaner).spelled.stems
+    known = fragment(_word_list(standard).words(), cleaner).spelled.stems
     is_listed = np.append(np.isin(fragments.spelled.stems, known), False)[fragments.word_ids]
     words = evidence_counts(fragments)
     share = evidence_counts(fragments.keeping(is_listed)) / words.clip(1)

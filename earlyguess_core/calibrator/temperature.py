@@ -1,5 +1,6 @@
 """Temperature scaling, expected calibration error and reliability bins (appendix C)."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -138,15 +139,17 @@ class Reliability(NamedTuple):
     accuracy: Array
 
 
-def reliability(confidence: Array, correct: Array, bins: int = 10) -> Reliability:
-    which = np.clip(np.ceil(confidence * bins).astype(int) - 1, 0, bins - 1)
-    size = np.bincount(which, minlength=bins)
-    divisor = np.where(size, size, np.nan)
-    return Reliability(
-        size,
-        np.bincount(which, confidence, bins) / divisor,
-        np.bincount(which, correct, bins) / divisor,
-    )
+def reliabilities(confidence: Array, correct: Array, bins: Iterable[int]) -> Iterator[Reliability]:
+    """For each number of bins. After one sort, each costs next to nothing."""
+    order = np.argsort(confidence)
+    ranked = confidence[order]
+    totals = [np.append(0, each.cumsum(dtype=float)) for each in (ranked, correct[order])]
+    for count in bins:
+        inner = ranked.searchsorted(np.arange(1, count) / count, side="right")
+        bounds = np.concatenate([[0], inner, [len(ranked)]])
+        size = np.diff(bounds)
+        divisor = np.where(size, size, np.nan)
+        yield Reliability(size, *(np.diff(total[bounds]) / divisor for total in totals))
 
 
 def ece(confidence: Array, correct: Array, bins: int = 10) -> float:
@@ -155,6 +158,6 @@ def ece(confidence: Array, correct: Array, bins: int = 10) -> float:
     >>> round(ece(np.array([0.9, 0.9]), np.array([True, False])), 2)
     0.4
     """
-    table = reliability(confidence, correct, bins)
+    (table,) = reliabilities(confidence, correct, [bins])
     gaps = table.size * np.abs(table.accuracy - table.confidence)
     return float(np.nansum(gaps) / max(len(confidence), 1))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..base.arrays import Array
 from ..fragmenter.fragments import Fragments
+from ..fragmenter.ngrams import word_keys
 from .linear import Lookup, fit_spans, shuffled_epochs
 
 BUCKETS = 1 << 18
@@ -28,8 +29,9 @@ class Stepped(NamedTuple):
 
 def fit_hashed(fragments: Fragments, gold: Array, weights: Array, seed: int) -> Array:
     """A row for each bucket and a column for each class. A text counts ``weights`` times."""
-    keys, key_offsets = fragments.keys
-    buckets = (keys // np.uint32((1 << 32) // BUCKETS)).view(np.int32)
+    keys, key_offsets = word_keys(fragments.spelled)
+    keys //= np.uint32((1 << 32) // BUCKETS)  # in place: they are training's largest array
+    buckets = keys.view(np.int32)
     no_pairs = np.zeros((len(fragments.word_ids), 0), np.int32)
     lookup = Lookup(fragments.offsets, fragments.word_ids, buckets, key_offsets, no_pairs)
     table = np.zeros((BUCKETS + 1, gold.max() + 1), np.float32)

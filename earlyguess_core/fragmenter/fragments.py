@@ -131,9 +131,11 @@ def fragment(texts: Sequence[str], cleaner: Cleaner, context: Context | None = N
     joined = " ".join(texts)
     source, found = _surveyed(joined, cleaner)
     if len(found.suspects) or inside:
+        del source  # four bytes a character
         ends = (lengths + 1).cumsum().tolist()
         joined, inside = _rewritten(joined, ends, found.suspects, cleaner, inside)
         source, found = _surveyed(joined, cleaner)
+    del joined
     spelled = split(source, lengths, found.rows, found.room, cleaner.tables, recent)
     return Fragments(texts, spelled, Context(inside, recent))
 
@@ -148,7 +150,9 @@ def _surveyed(text: str, cleaner: Cleaner) -> tuple[Array, Survey]:
     source = code_points(text)
     found = survey(source, cleaner.tables.entries)
     if not found.is_complete:
-        cleaner.characters.learn(map(chr, np.flatnonzero(np.bincount(source)).tolist()))
+        is_met = np.zeros(source.max() + 1, np.bool_)
+        is_met[source] = True
+        cleaner.characters.learn(map(chr, np.flatnonzero(is_met).tolist()))
         found = survey(source, cleaner.tables.entries)
     return source, found
 

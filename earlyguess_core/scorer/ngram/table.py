@@ -125,9 +125,9 @@ class NgramTable:
         kept = _commonest(keys, lookup, weights, old, min(room, MAX_CELLS // self.label_count))
         moved = np.full(len(keys) + 1, len(kept), np.int32)
         moved[kept] = np.arange(len(kept))
-        lookup = lookup._replace(
-            word_rows=moved[lookup.word_rows], pair_rows=moved[lookup.pair_rows]
-        )
+        for rows in (lookup.word_rows, lookup.pair_rows):
+            rows[...] = moved[rows]
+        del index
 
         counts = np.zeros((len(kept) + 1, self.label_count), np.uint32)
         counts[moved[old]] = self.counts() if own_counts is None else own_counts
