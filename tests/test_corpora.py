@@ -68,8 +68,8 @@ def test_rebuilding_runs_and_their_ensemble(tmp_path, monkeypatch):
         (tmp_path / "ili" / file).write_text("".join(map("{}\t{}\n".format, *made_up(400, seed))))
     models = tmp_path / "models"
     built = [rebuild("ili", name, models, overwrite=False) for name in ("ngram", "svm", "ensemble")]
-    assert open_run("ili", "ensemble", "test", models).fingerprint == built[2].fingerprint
-    assert "dev file only" in built[0].provenance["trained_on"]
+    assert open_run("ili", "ensemble", "test", models).fingerprint == built[2].test.fingerprint
+    assert "dev file only" in built[0].test.provenance["trained_on"]
     rebuild("ili", "svm", models, overwrite=True, settings={"C": 0.01})
     with pytest.raises(EarlyGuessError, match="earlyguess rebuild ili --run ensemble"):
         open_run("ili", "ensemble", "test", models)

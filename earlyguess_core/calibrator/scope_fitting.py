@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
@@ -50,23 +50,17 @@ def fit_scope(examples: Examples, cleaner: Cleaner, others: list[str], kin: list
         for text in _sample_of(training, label, words)
     ]
     others, generator = _sample(others, words, seed), np.random.default_rng(seed)
-    alike, foreign = languages.background(training, letters, cleaner, generator)
-    lists = {name: languages.made_up_texts(name, TEXTS_PER_LANGUAGE, generator) for name in alike}
 
     def fitted(*groups: _Group) -> Scope:
         return Scope(letters, *_weights(groups, cleaner, seed), bias=0.0)
 
-    # Standard German shares most of its words with Swiss German: only ``others`` can disown it.
-    disowned: list[str] = []
-    standard: list[str] = []
+    alike, foreign = languages.background(training, letters, cleaner, generator)
+    lists = {name: languages.made_up_texts(name, TEXTS_PER_LANGUAGE, generator) for name in alike}
+    disowned = []
     if others and alike:
         judge = fitted(_Group(own, True, 1), _Group(others, False, 1))
-        scores = {name: _final_scores(judge, fragment(lists[name], cleaner)) for name in alike}
-        disowned = [name for name in alike if np.median(scores[name]) < 0]
-    if disowned == alike:  # a dialect with no list of its own, whose writers use the standard too
-        for name in disowned:
-            sifted = languages.sift(own, name, cleaner)
-            own, standard = sifted.own or own, standard + sifted.standard
+        disowned = _refused_by(judge, lists, cleaner)
+    own, standard = _without_the_standard(own, disowned if disowned == alike else [], cleaner)
     own += [text for name in alike if name not in disowned for text in lists[name]]
     made_up = [
         text
@@ -78,6 +72,24 @@ def fit_scope(examples: Examples, cleaner: Cleaner, others: list[str], kin: list
     against = [texts for texts in (foreign, others, made_up + standard) if texts]
     scope = fitted(_Group(own, True, len(against)), *(_Group(each, False, 1) for each in against))
     return replace(scope, bias=_bias(scope, dev.fragments, fragment(held_out, cleaner)))
+
+
+def _refused_by(judge: Scope, lists: Mapping[str, list[str]], cleaner: Cleaner) -> list[str]:
+    """Standard German shares most of its words with Swiss German: only ``others`` can disown it."""
+    return [
+        name
+        for name, texts in lists.items()
+        if np.median(_final_scores(judge, fragment(texts, cleaner))) < 0
+    ]
+
+
+def _without_the_standard(own: list[str], names: list[str], cleaner: Cleaner) -> languages.Sifted:
+    """For a dialect with no word list of its own, whose writers use these languages too."""
+    standard: list[str] = []
+    for name in names:
+        sifted = languages.sift(own, name, cleaner)
+        own, standard = sifted.own or own, standard + sifted.standard
+    return languages.Sifted(own, standard)
 
 
 def _weights(groups: Sequence[_Group], cleaner: Cleaner, seed: int) -> Stepped:

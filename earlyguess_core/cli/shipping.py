@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import EarlyGuessError, MissingModel
 from ..papers import fetching
@@ -9,6 +10,9 @@ from ..papers.corpora import CORPORA, DATA_SETS, data_folder, known
 from ..storage.bundled import bundled
 from .terminal import progress_bar, say
 from .usage import refuse
+
+if TYPE_CHECKING:
+    from ..training.settling import Trained
 
 
 def fetch(options: Namespace) -> None:
@@ -30,12 +34,14 @@ def rebuild(options: Namespace) -> None:
     if all_families.NAME in options.corpora:
         for option in ("run", "set"):
             refuse(options, option, "on any, which is made of the other guessers")
-    models, missing = options.out or bundled("models"), []
+    models, missing, members = options.out or bundled("models"), [], {}
     for corpus in [known(name).name for name in names] if options.corpora else CORPORA:
         for asked in options.run or ["ngram"]:
             for name in PAPER_MODELS.get(corpus, ()) if asked == "table-2" else [asked]:
                 try:
-                    _rebuild_run(corpus, name, models, options)
+                    trained = _rebuild_run(corpus, name, models, options)
+                    if trained and name == "ngram" and corpus in all_families.FAMILIES:
+                        members[corpus] = trained
                 except MissingModel as error:
                     if asked != "table-2":
                         raise
@@ -43,17 +49,19 @@ def rebuild(options: Namespace) -> None:
                     missing.append(f"{corpus} {name}")
     if all_families.NAME in options.corpora or not (options.corpora or options.run or options.set):
         with progress_bar() as progress:
-            guesser = rebuilding.rebuild_any(models, overwrite=options.overwrite, progress=progress)
+            guesser = rebuilding.rebuild_any(
+                models, members, overwrite=options.overwrite, progress=progress
+            )
         print(f"any: {len(guesser.labels)} labels")
     if missing:
         raise EarlyGuessError(f"These models could not be had: {', '.join(missing)}.")
 
 
-def _rebuild_run(corpus: str, name: str, models: Path, options: Namespace) -> None:
+def _rebuild_run(corpus: str, name: str, models: Path, options: Namespace) -> "Trained | None":
     from ..papers import rebuilding
 
     with progress_bar() as progress:
-        run = rebuilding.rebuild(
+        run, trained = rebuilding.rebuild(
             corpus,
             name,
             models,
@@ -62,3 +70,4 @@ def _rebuild_run(corpus: str, name: str, models: Path, options: Namespace) -> No
             progress=progress,
         )
     print(f"{corpus} {name}: {run.outcome('full').accuracy:.1%} on whole test texts")
+    return trained

@@ -10,7 +10,7 @@ import numpy as np
 from ..base.arrays import Array
 from ..base.inputs import as_text
 from ..rules.following import as_they_arrive, follow, in_hindsight
-from ..rules.trace import UND
+from ..rules.trace import UND, label_column
 from .voting import State, Voter
 
 if TYPE_CHECKING:
@@ -84,9 +84,7 @@ def segments(voter: Voter, text: str) -> pd.DataFrame:
 
 
 def _named(voter: Voter, labels: Array, confidence: Array) -> dict[str, Array]:
-    import pandas as pd
-
     return {
-        "label": pd.array([*voter.labels, UND], "str").take(labels),
+        "label": label_column(voter.labels, labels),
         "confidence": np.where(labels >= 0, confidence.astype(float).clip(max=1), np.nan),
     }

@@ -15,22 +15,16 @@ import numpy as np
 from ..base.arrays import Array, owners
 from ..base.inputs import as_labels, as_text, as_texts, gold_columns
 from ..base.progress import Progress, quiet
-from ..calibrator.label_sets import LabelSets
 from ..calibrator.mix import Mix
-from ..calibrator.router import Router
-from ..calibrator.scope import Scope
-from ..calibrator.temperature import Calibrator
 from ..errors import EarlyGuessError, EarlyGuessWarning
-from ..fragmenter.cleaning import Cleaner
 from ..rules import promises
-from ..rules.labels import read_labels
 from ..rules.own import AnyRule, Decider, read_rule
 from ..rules.rule import DEFAULT_RULE, USUAL_WORDS, Rule
 from ..rules.stopper import Stopper
-from ..rules.thresholds import Costs, read_thresholds
-from ..rules.trace import UND, Trace
+from ..rules.thresholds import Costs
+from ..rules.trace import Trace, label_column
 from ..runs.run import Run
-from ..scorer import Scorer, families, scorer_class, scorer_name
+from ..scorer import families, scorer_name
 from ..scorer.wrapped import CANNOT_BE_SAVED, WrappedScorer
 from ..storage import container
 from ..storage.files import PathLike
@@ -124,7 +118,7 @@ class Guesser(Reader):
             probabilities=probabilities,
             coverage=coverage,
         )
-        columns["label"] = pd.array([*self.labels, UND], "str").take(columns["label"])
+        columns["label"] = label_column(self.labels, columns["label"])
         return pd.DataFrame(
             columns, texts.index if isinstance(texts, pd.Series) else None, copy=False
         )
@@ -269,7 +263,7 @@ class Guesser(Reader):
         """
         wanted = expectation.read(labels, self.labels)
         card = replace(self.card, expected=wanted.by_label(self.labels))
-        guesser = replace(self, card=card)._with_possible_families()
+        guesser = replace(self, card=card).with_possible_families()
         weights = np.array([card.class_weight.get(label, 1) for label in self.labels])
         shifts = wanted.shifts(card.assumed_mix(len(weights)).shares, weights, guesser.scorer)
         calibrator = replace(self.calibrator, shifts=shifts)
@@ -281,7 +275,8 @@ class Guesser(Reader):
             card = replace(card.scored_on(run), levels=levels)
         return replace(guesser, calibrator=calibrator, card=card, held_out=run)
 
-    def _with_possible_families(self) -> Guesser:
+    def with_possible_families(self) -> Guesser:
+        """Under ``any``, with a router that refuses the families that are not expected."""
         if not (self.card.expected and isinstance(self.scorer, families.FamilyScorer)):
             return self
         scorer = self.scorer.among(np.isin(self.labels, list(self.card.expected)))
@@ -400,49 +395,6 @@ class Guesser(Reader):
             parts.add("held_out", self.held_out.pack())
         return parts
 
-    @classmethod
-    def unpack(cls, parts: Parts, find: families.Finder) -> Guesser:
-        labels, saved = read_labels(parts), parts.settings
-        held_out = Run.unpack(parts.child("held_out")) if "held_out" in saved else None
-        if held_out and held_out.labels != labels:
-            raise ValueError("its held-out run has other labels")
-        card = Card.unpack(parts.child("card"))
-        if not set(card.expected) <= set(labels):
-            raise ValueError("it expects labels that it does not have")
-        if card.mix and len(card.mix.shares) != len(labels):
-            raise ValueError("its mix is of other labels")
-        guesser = cls(
-            labels,
-            Cleaner.unpack(parts.child("cleaner")),
-            *_scorer_and_scope(parts, labels, find),
-            Calibrator.unpack(parts.child("calibrator"), len(labels)),
-            Stopper.unpack(parts.child("stopper"), len(labels)),
-            read_thresholds(parts, card.usual_words()),
-            card,
-            Memory.unpack(parts.child("memory")) if "memory" in saved else Memory(),
-            held_out,
-            label_sets=LabelSets.unpack(parts.child("label_sets"))
-            if "label_sets" in saved
-            else LabelSets(),
-        )
-        return guesser._with_possible_families()
-
 
 def _not_early(scores: dict[str, float]) -> dict[str, float]:
     return {name: value for name, value in scores.items() if "early" not in name}
-
-
-def _scorer_and_scope(
-    parts: Parts, labels: tuple[str, ...], find: families.Finder
-) -> tuple[Scorer | families.FamilyScorer, Scope | Router]:
-    kind, scorer, scope = (
-        parts.value("scorer_name", str),
-        parts.child("scorer"),
-        parts.child("scope"),
-    )
-    if kind != families.NAME:
-        return scorer_class(kind).unpack(scorer, len(labels)), Scope.unpack(scope)
-    of_families = families.FamilyScorer.unpack(scorer, Router.unpack(scope), find)
-    if of_families.labels != labels:
-        raise ValueError("its families have other labels")
-    return of_families, of_families.router

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,6 +31,11 @@ _SAMPLED_WORDS = {
 }
 
 
+class Rebuilt(NamedTuple):
+    test: Run
+    trained: Trained | None  # an ensemble's run is only derived
+
+
 def recipe_options(
     corpus: str, name: str, training: corpora.Split, dev: corpora.Split | None
 ) -> dict[str, Any]:
@@ -51,11 +56,19 @@ def train_recipe(
     progress: Progress = quiet,
 ) -> Trained:
     """A recipe's guesser and its dev run. ``settings`` are laid over the recipe's."""
+    data = corpora.training_data(corpus, ili_dev_only=ili_dev_only)
+    return _train(corpus, name, recipe_options(corpus, name, *data), settings, progress)
+
+
+def _train(
+    corpus: str,
+    name: str,
+    options: dict[str, Any],
+    settings: Mapping[str, Any] | None,
+    progress: Progress,
+) -> Trained:
     about = corpora.known(corpus)
-    options = recipe_options(
-        corpus, name, *corpora.training_data(corpus, ili_dev_only=ili_dev_only)
-    )
-    options["settings"] = {**options.get("settings", {}), **(settings or {})}
+    options = options | {"settings": {**options.get("settings", {}), **(settings or {})}}
     title = GUESSERS.get((corpus, name), f"{corpus}-{name}")
     guesser, run, texts = train_with_run(name=title, progress=progress, **options)
     data = {**guesser.card.data, "corpus": corpus, "credit": about.credit, "licence": about.licence}
@@ -81,7 +94,7 @@ def rebuild(
     overwrite: bool,
     settings: Mapping[str, Any] | None = None,
     progress: Progress = quiet,
-) -> Run:
+) -> Rebuilt:
     """Write a recipe's two runs under ``models``, and its guesser if one is shipped."""
     paths = {split: run_path(corpus, name, split, models) for split in SPLITS}
     guesser_path = [models / GUESSERS[corpus, name]] if (corpus, name) in GUESSERS else []
@@ -92,30 +105,30 @@ def rebuild(
         for split, run in runs.items():
             hollow = replace(run.trace, scores=np.zeros_like(run.trace.scores))
             replace(run, trace=hollow).save(paths[split], overwrite=overwrite)
-        return runs["test"]
+        return Rebuilt(runs["test"], None)
     test = corpora.read(corpus, "test")
     # The shipped ILI figures are those of its dev file, whether or not the training file is here.
-    guesser, dev, _ = train_recipe(
-        corpus, name, settings=settings, ili_dev_only=True, progress=progress
-    )
+    options = recipe_options(corpus, name, *corpora.training_data(corpus, ili_dev_only=True))
+    guesser, dev, _ = trained = _train(corpus, name, options, settings, progress)
     run = evaluate(guesser, *test, progress=progress).noting(corpus=corpus)
     scores = guesser.card.scores | run.headline("test")
     for path in guesser_path:
         replace(guesser, card=replace(guesser.card, scores=scores)).save(path, overwrite=overwrite)
     if name == "ngram":
-        learned = recipe_options(corpus, name, *corpora.training_data(corpus, ili_dev_only=True))
-        write_markers(guesser, learned["texts"], learned["labels"], models)
+        write_markers(guesser, options["texts"], options["labels"], models)
     words = _SAMPLED_WORDS.get(corpus, {"dev": _DEV_WORDS, "test": len(run.correct)})
     for split, each in (("dev", dev), ("test", run)):
         each.sample(words[split]).save(paths[split], overwrite=overwrite)
-    return run
+    return Rebuilt(run, trained)
 
 
-def rebuild_any(models: Path, *, overwrite: bool, progress: Progress = quiet) -> Guesser:
-    """Its members are trained again, and not saved, for their held-out texts."""
+def rebuild_any(
+    models: Path, at_hand: Mapping[str, Trained], *, overwrite: bool, progress: Progress = quiet
+) -> Guesser:
+    """It needs its members' held-out texts, so those not ``at_hand`` are trained, and not saved."""
     check_destination(models / all_families.NAME, "guesser", overwrite=overwrite)
     members = {
-        name: train_recipe(name, "ngram", ili_dev_only=True, progress=progress)
+        name: at_hand.get(name) or train_recipe(name, "ngram", ili_dev_only=True, progress=progress)
         for name in all_families.FAMILIES
     }
     progress("Learning the families", 0)

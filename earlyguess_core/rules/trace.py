@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -140,6 +140,13 @@ class Trace:
             offsets=offsets_of(np.concatenate([trace.lengths for trace in traces])),
             columns={n: np.concatenate([t.columns[n] for t in traces]) for n in first.columns},
         )
+
+
+def label_column(labels: Sequence[str], columns: Array) -> Any:
+    """For pandas, with ``und`` for -1."""
+    import pandas as pd
+
+    return pd.array([*labels, UND], "str").take(columns)
 
 
 def confidence_of(log_odds: Array) -> Array:
