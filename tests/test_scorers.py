@@ -10,8 +10,11 @@ import numpy as np
 import pytest
 
 import earlyguess_core as eg
+from earlyguess_core.cli import main
 from earlyguess_core.fragmenter.fragments import prefixes
+from earlyguess_core.papers.recipes import PAPER_MODELS
 from earlyguess_core.rules.rule import PAPER_RULES
+from earlyguess_core.scorer.presets import TRANSFORMER_PRESETS
 from helpers import ENVIRONMENT, made_up
 
 TEXTS = [*made_up(6, seed=5)[0], "", "kabek", "@anna kabao 😀 lomao, www.example.org nudao", "😀"]
@@ -201,3 +204,49 @@ def test_the_svm_is_scikit_learns_pipeline(settings):
     probes = [*texts[:5], *TEXTS]
     expected = pipeline.decision_function([prefix for text in probes for prefix in prefixes(text)])
     np.testing.assert_allclose(guesser.trace(probes).scores, expected, atol=2e-3)
+
+
+def test_indic_bert_keeps_devanagari_vowel_signs(tmp_path):
+    """On a tiny ALBERT that, like that model, comes with only a SentencePiece file."""
+    transformers = pytest.importorskip("transformers")
+    import sentencepiece
+
+    texts = {"कि की": "short", "कु कू": "round"}
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(texts),
+        model_prefix=tmp_path / "spiece",
+        model_type="char",
+        control_symbols="[CLS],[SEP],[MASK],<pad>",
+        minloglevel=2,
+    )
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
+    config = transformers.AlbertConfig(vocab_size=30, intermediate_size=8, **sizes)
+    transformers.AlbertModel(config).save_pretrained(tmp_path)
+
+    def tells_them_apart(preset):
+        guesser = eg.train(
+            list(texts),
+            list(texts.values()),
+            dev=(["की कि", "कू कु"], list(texts.values())),
+            scorer="transformer",
+            settings={"preset": preset, "model": str(tmp_path), "epochs": 1},
+            none_of_these=False,
+        )
+        return not np.array_equal(*guesser.trace(["कि", "कु"]).scores)
+
+    with pytest.warns(eg.EarlyGuessWarning, match="too few"):
+        assert tells_them_apart("indic-bert") and not tells_them_apart("mbert")
+
+
+def test_table_2_goes_on_past_a_model_that_it_cannot_get(tiny_bert, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("EARLYGUESS_DATA", str(tmp_path))
+    (tmp_path / "ili").mkdir()
+    for seed, file in enumerate(("dev.txt", "gold.txt")):
+        (tmp_path / "ili" / file).write_text("".join(map("{}\t{}\n".format, *made_up(90, seed))))
+    monkeypatch.setitem(PAPER_MODELS, "ili", ("indic-bert", "mbert"))
+    monkeypatch.setitem(TRANSFORMER_PRESETS, "indic-bert", {"model": str(tmp_path / "absent")})
+    monkeypatch.setitem(TRANSFORMER_PRESETS, "mbert", tiny_bert | {"epochs": 1})
+    assert main(["rebuild", "ili", "--run", "table-2", "--out", str(tmp_path / "out")]) == 1
+    assert "could not be had: ili indic-bert." in capsys.readouterr().err
+    written = sorted(file.name for file in (tmp_path / "out").rglob("*.zip"))
+    assert written == ["mbert.dev.zip", "mbert.test.zip"]
