@@ -13,7 +13,7 @@ Series = dict[str, Any]
 Spec = dict[str, Any]
 _PERCENT = "%{x}: %{y:.1%}"
 # For a chart that follows a slider: to find margins itself, Plotly draws everything twice.
-_FIXED_MARGINS = {"l": 62, "r": 6, "t": 8, "b": 48, "pad": 2, "autoexpand": False}
+_FIXED_MARGINS = {"l": 62, "r": 14, "t": 8, "b": 48, "pad": 2, "autoexpand": False}
 _CHARACTERS_ACROSS, _ROWS_WITH_NUMBERS = 30, 20  # what a heat map has room for on a phone
 
 

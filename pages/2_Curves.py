@@ -47,6 +47,7 @@ def figure_1(choice: Choice, curve: pd.DataFrame) -> None:
     ]
     peak, colour = curves.peak(curve), scorer_colour(choice.name)
     marked: charts.Series = {"text": [f"peak: {peak}"], "showlegend": False}
+    marked["textposition"] = "bottom center"  # the dashed line runs above
     series.append(charts.points("Peak", [peak], [curve["of_all"].max()], colour, **marked))
     span = {"range": [0.4, min(longest, len(curve)) + 0.6]}
     lengths: charts.Series = {

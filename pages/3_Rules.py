@@ -56,7 +56,7 @@ def trade_offs(points: pd.DataFrame, published: bool) -> None:
             drawn = name, words, accuracy, colour
             mark = charts.points(*drawn, symbol, size) if symbol else charts.line(*drawn)
             if family == "paper":  # the opening sentence is about p4
-                mark |= {"mode": "markers+text", "textposition": "bottom center"}
+                mark |= {"mode": "markers+text", "textposition": "middle right"}
                 mark["text"] = [rule if rule == "p4" else "" for rule in rules]
             series.append(mark | {"customdata": rules, "hovertemplate": HOVER})
     (whole,) = (row for row in rows if row["family"] == "whole")
