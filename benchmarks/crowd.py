@@ -112,7 +112,7 @@ def _fill_shelves(server: Server, browser: Any) -> int:
             page.get_by_test_id("eg-word").first.wait_for()
 
 
-def _with_training(server: Server, browser: Any, count: int) -> dict[str, float]:
+def _with_training(server: Server, browser: Any, count: int, is_full: bool) -> dict[str, float]:
     use_every_guesser(browser, server)
     open_every_page(browser, server)
     page = browser.new_page()
@@ -127,7 +127,7 @@ def _with_training(server: Server, browser: Any, count: int) -> dict[str, float]
     top = psutil.Process(server.process.pid)
     for child in (children := top.children()):
         child.suspend()  # the job keeps its place while the rest of the room is taken
-    row["guessers held"] = _fill_shelves(server, browser)
+    row["guessers held"] = _fill_shelves(server, browser) if is_full else 0
     for child in children:
         child.resume()
     typists.start()
@@ -150,7 +150,8 @@ if __name__ == "__main__":
         asyncio.run(_crowd(app, 1))
         rows = [asyncio.run(_crowd(app, count)) for count in (1, 10, 40)]
         report("Typing", [row | {"p95 ratio": row["p95 ms"] / rows[0]["p95 ms"]} for row in rows])
-        with chromium() as running:
-            report(
-                "Typing during one training at the hosted limit", [_with_training(app, running, 10)]
-            )
+    rows = []
+    for is_full in (False, True):
+        with serving() as app, chromium() as running:
+            rows.append(_with_training(app, running, 10, is_full))
+    report("Typing during one training at the hosted limit, with shelves empty and full", rows)

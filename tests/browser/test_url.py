@@ -117,27 +117,32 @@ def test_folds_and_tabs_are_part_of_the_view(app, visit):
     expect(page.get_by_role("region", name="scorers")).to_have_count(0)
 
 
-def slow_line(page):
-    """The server's answers take 400 ms to arrive, so that choices are made on an old screen."""
+def holding_answers(page):
+    """While ``held`` is a list, the server's messages wait in it."""
     page.add_init_script(
         """const listen = WebSocket.prototype.addEventListener;
         WebSocket.prototype.addEventListener = function (kind, heard) {
-          listen.call(this, kind, kind === "message" ? (e) => setTimeout(heard, 400, e) : heard);
+          const hold = (event) => window.held?.push(() => heard(event)) ?? heard(event);
+          listen.call(this, kind, kind === "message" ? hold : heard);
         };"""
     )
 
 
-def test_choices_and_keys_in_quick_succession_all_count(app, visit):
-    page = visit(app.url, slow_line)
-    box = page.get_by_test_id("eg-input")
-    page.get_by_role("radio", name="English").click()
-    page.get_by_role("slider", name="Read at least").press("ArrowRight")
-    page.get_by_text("Show the words that give").click()
-    box.press_sequentially("the colour of the lorry ", delay=50)
-    choose(page, "When to stop", "p4")
-    expect(page.get_by_test_id("eg-word")).to_have_count(5)
-    expect(page).to_have_url(f"{app.url}/?family=en&rule=p4&min=2&markers=True")
-    expect(page.get_by_role("radio", name="English")).to_be_checked()
+def test_choices_made_on_an_old_screen_all_count(app, visit):
+    page = visit(app.url, holding_answers)
+    page.get_by_role("button", name="own guessers").click()
+    page.evaluate("window.held = []")
+    for choice in (
+        page.get_by_role("menuitem", name="Written Arabic").click,
+        lambda: page.get_by_role("slider", name="Read at least").press("ArrowRight"),
+        page.get_by_text("Show the words that give").click,
+    ):
+        choice()
+        page.wait_for_timeout(1000)  # for the server to finish, though the browser does not see it
+    assert page.evaluate("held.length") and page.url == f"{app.url}/"
+    page.evaluate("held.splice(0).forEach((deliver) => deliver()), window.held = null")
+    expect(page).to_have_url(f"{app.url}/?family=aoc&min=2&markers=True")
+    expect(page.get_by_role("radio", name="Written Arabic")).to_be_checked()
 
 
 def test_a_choice_sent_in_one_message_with_a_key_is_drawn(app, visit):
