@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -10,6 +11,7 @@ import numpy as np
 from playwright.sync_api import TimeoutError as BrowserTimeout
 
 import earlyguess_core as eg
+from benchmarks.serving import settled
 from earlyguess_core.base.arrays import offsets_of
 from earlyguess_core.calibrator.router import Language
 from earlyguess_core.calibrator.temperature import Calibrator
@@ -94,15 +96,15 @@ def earlyguess(*arguments, stdin=b"", **options):
 
 
 def choose(page, label, option):
-    """A menu closes when the page scrolls, as it does to reach the box: try twice."""
+    """A menu closes when the page scrolls, as it does to reach the box: open it again."""
     box, wanted = page.get_by_role("combobox", name=label), page.get_by_role("option", name=option)
-    box.click()
-    try:
-        wanted.first.click(timeout=2000)
-    except BrowserTimeout:
-        if box.get_attribute("aria-expanded") != "true":
-            box.click()
-        wanted.first.click()
+    for _ in range(5):
+        box.click()
+        with suppress(BrowserTimeout):
+            return wanted.first.click(timeout=3000)
+        box.press("Escape")
+        box.blur()
+    raise AssertionError(f"{label} does not offer {option}.")
 
 
 def in_letters(texts, letters):
@@ -137,9 +139,10 @@ def any_of(toy):
 
 
 def follow(page, name):
-    """Go to a page by the navigation, through its group if need be."""
+    """Once this page is drawn, go to another by the navigation, through its group if need be."""
     from earlyguess_ui.navigation import PAGES
 
+    settled(page)
     links = page.get_by_role("navigation")
     if not links.get_by_role("link", name=name, exact=True).count():
         links.get_by_role("link", name=PAGES[name].group, exact=True).click()

@@ -135,6 +135,7 @@ def test_a_damaged_run_and_no_corpus(visit, tmp_path):
         follow(page, "Overview")
         expect(page.get_by_role("heading", name="Every corpus")).to_be_visible()
         follow(page, "Texts")
+        expect(page.get_by_role("button", name="Download the corpus")).to_be_visible()
         page.get_by_role("button", name="Download the corpus").click()
         expect(page.get_by_test_id("stAlert")).to_contain_text("127.0.0.1")
         expect(page.get_by_role("button", name="Download the corpus")).to_be_visible()
