@@ -31,9 +31,9 @@ def page(name: str, title: str) -> Iterator[None]:
     tab = "EarlyGuess" if name == "Live" else f"{name} · EarlyGuess"
     st.set_page_config(tab, "💬", layout="wide")
     st.html(_STYLE)
-    navigation(name)
-    identify(has_typing=name in ("Live", "Conversation"))
     with url.viewing(name) as unknown:
+        navigation(name)
+        identify(has_typing=name in ("Live", "Conversation"))
         job_bar((lambda key: url.choose(family=key)) if name == "Live" else type_into)
         st.title(title, anchor=False)
         notes = st.empty()

@@ -7,6 +7,12 @@ function follow(address) {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
+// The server writes a choice into the URL once the page is drawn, and a visitor may leave sooner.
+function catchUp(choice) {
+  const tidy = (query) => String(new URLSearchParams(query));
+  if (choice && tidy(choice.from) === tidy(location.search)) history.pushState({}, "", `?${choice.to}`);
+}
+
 // A page opens as it was left, unless the run that it showed is no longer the chosen one.
 function addressOf(page, data) {
   const left = (window.earlyGuessViews ??= {});
@@ -25,6 +31,7 @@ function link(text, page, current, data) {
   anchor.onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
+    catchUp(anchor.closest("nav").unwritten);
     follow(addressOf(page, data));
   };
   return anchor;
@@ -32,7 +39,9 @@ function link(text, page, current, data) {
 
 export default function ({ parentElement, data }) {
   if (data.go) return follow(data.go);
-  const [groups, pages] = parentElement.querySelectorAll("nav > div");
+  const nav = Object.assign(parentElement.querySelector("nav"), { unwritten: data.unwritten });
+  const [groups, pages] = nav.children;
+  if (nav.querySelector("a")) return; // links that are made anew would lose a click or the focus
   const isHere = (group) => group.pages.some((page) => page.name === data.current);
   groups.replaceChildren(groups.firstChild,
     ...data.groups.map((group) => link(group.name, group.pages[0], isHere(group) && "true", data)));

@@ -6,6 +6,8 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from . import url
+
 
 class Page(NamedTuple):
     group: str
@@ -45,6 +47,7 @@ def navigation(current: str) -> None:
         "current": current,
         "showsRun": PAGES[current].shows_run,
         "run": ("corpus", "scorer"),
+        "unwritten": url.unwritten(),
     }
     bar = st.components.v2.component("navigation", html=_HTML, css=_CSS, js=_JS)
     bar(key=f"links-{current}", data=data)

@@ -87,11 +87,23 @@ def remembered(
     else:
         value = value if value in offered else default
         start = {"index": None if value is None else offered.index(value)}
+    shown = widget(label, key=key, **start, **options)
+    _drawn(upload)[label] = key, shown
+    return shown
 
-    def keep() -> None:
-        choices[label] = st.session_state[key]
 
-    return widget(label, key=key, on_change=keep, **start, **options)
+def _drawn(upload: Upload) -> dict[str, tuple[str, Any]]:
+    """Each of its widgets' key and value, as this session last saw them."""
+    drawn: dict[str, tuple[str, Any]] = st.session_state.setdefault(f"{upload.key}-drawn", {})
+    return drawn
+
+
+def _take_choices(upload: Upload) -> None:
+    """By looking at each widget. A callback is lost when the next message cuts its run short."""
+    drawn = _drawn(upload)
+    for label, (key, shown) in drawn.items():
+        if (value := st.session_state.get(key, shown)) != shown:
+            upload.choices[label], drawn[label] = value, (key, value)
 
 
 def upload_table(
@@ -106,6 +118,7 @@ def upload_table(
     )
     if (upload := mine.uploads.get(slot)) is None:
         return None
+    _take_choices(upload)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f":material/description: **{plain(upload.name)}**", width="content")
         if st.button("Remove this file", f"remove-{slot}", type="tertiary"):

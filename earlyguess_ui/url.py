@@ -28,6 +28,7 @@ from dataclasses import dataclass, field
 from functools import wraps
 from itertools import count
 from typing import Any, NoReturn, ParamSpec, TypeVar
+from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -131,6 +132,14 @@ def _write() -> None:
         return
     view.trail = [*(link for link in view.trail if link != view.shown), dict(view.shown)]
     st.query_params.from_dict(view.shown)
+
+
+def unwritten() -> dict[str, str] | None:
+    """The URL's query, and the one that a choice will put there once the page is drawn."""
+    view, link = _view(), _in_url()
+    if not view.is_chosen or view.wanted == link:
+        return None
+    return {"from": urlencode(link, doseq=True), "to": urlencode(view.wanted, doseq=True)}
 
 
 def choose(**options: object) -> NoReturn:

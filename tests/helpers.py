@@ -11,7 +11,6 @@ import numpy as np
 from playwright.sync_api import TimeoutError as BrowserTimeout
 
 import earlyguess_core as eg
-from benchmarks.serving import settled
 from earlyguess_core.base.arrays import offsets_of
 from earlyguess_core.calibrator.router import Language
 from earlyguess_core.calibrator.temperature import Calibrator
@@ -139,10 +138,9 @@ def any_of(toy):
 
 
 def follow(page, name):
-    """Once this page is drawn, go to another by the navigation, through its group if need be."""
+    """Go to a page by the navigation, through its group if need be."""
     from earlyguess_ui.navigation import PAGES
 
-    settled(page)
     links = page.get_by_role("navigation")
     if not links.get_by_role("link", name=name, exact=True).count():
         links.get_by_role("link", name=PAGES[name].group, exact=True).click()

@@ -3,6 +3,7 @@
 from random import Random
 
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.serving import settled
 from helpers import choose, follow
@@ -143,6 +144,28 @@ def test_choices_made_on_an_old_screen_all_count(app, visit):
     page.evaluate("held.splice(0).forEach((deliver) => deliver()), window.held = null")
     expect(page).to_have_url(f"{app.url}/?family=aoc&min=2&markers=True")
     expect(page.get_by_role("radio", name="Written Arabic")).to_be_checked()
+
+
+def test_a_choice_goes_along_though_its_page_is_left_before_it_is_drawn(app, visit):
+    def without_the_url(socket):
+        """As while a page is being drawn: the URL is the last thing that the server sends."""
+
+        def pass_on(message):
+            if not ForwardMsg.FromString(message).HasField("page_info_changed"):
+                socket.send(message)
+
+        socket.connect_to_server().on_message(pass_on)
+
+    page = visit(
+        f"{app.url}/Rules", lambda page: page.route_web_socket("**/stream", without_the_url)
+    )
+    choose(page, "Corpus", "ILI")
+    expect(page.locator(".eg-lead")).to_contain_text("ILI")
+    assert page.url == f"{app.url}/Rules"
+    follow(page, "Calibration")
+    expect(page).to_have_url(f"{app.url}/Calibration?corpus=ili")
+    page.go_back()
+    expect(page).to_have_url(f"{app.url}/Rules?corpus=ili")
 
 
 def test_a_choice_sent_in_one_message_with_a_key_is_drawn(app, visit):
