@@ -42,8 +42,12 @@ class Results:
     ) -> _Result:
         """``analysis(run, ...)``, once. Do not modify what it returns."""
         key = analysis, arguments, *options.items()
+        return self.kept(key, lambda: analysis(self.run(), *arguments, **options))
+
+    def kept(self, key: Hashable, work: Callable[[], _Result]) -> _Result:
+        """For what is made from other results."""
         if key not in self._known:
-            self._known[key] = analysis(self.run(), *arguments, **options)
+            self._known[key] = work()
         found: _Result = self._known[key]
         return found
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from earlyguess_core.analysis import calibration, compare, overview, rule_tables
+from earlyguess_core.analysis import calibration, compare, overview
 from earlyguess_core.rules.trace import UND
 from earlyguess_core.runs.run import Run
 
@@ -31,8 +31,7 @@ def confusion(run: Run, rule: str) -> Spec:
     return heat_map(cells, "Answer", "Gold label", "Share of the row")
 
 
-def rule_grid(_: Run, results: Results, published: bool, marked: tuple[str, int] | None) -> Spec:
-    grid = results.of(rule_tables.rule_grid, published=published, intervals=True)
+def rule_grid(grid: pd.DataFrame, marked: tuple[str, int] | None) -> Spec:
     cells = pd.DataFrame({"x": grid["rule"], "y": grid["min_words"], "share": grid["accuracy"]})
     cells["text"] = [f"{share * 100:.1f}" for share in cells["share"]]
     cells["shade"] = _HALF_SHADE / (_HALF_SHADE + cells["share"].max() - cells["share"])

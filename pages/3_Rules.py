@@ -154,7 +154,7 @@ with page("Rules", "When to stop reading"):
     best = None
     with problems():
         best = chosen_on_dev(choice, published)
-    spec = choice.results.of(figures.rule_grid, choice.results, published, best)
+    spec = choice.results.kept(("grid", published, best), lambda: figures.rule_grid(grid, best))
     charts.draw(spec, "grid", "Accuracy by rule and minimum length")
     download(grid, "rule-grid", about(choice, published))
     set_up(choice)

@@ -34,6 +34,15 @@ def positions(offsets: Array) -> Array:
     return np.arange(1, offsets[-1] + 1) - np.repeat(offsets[:-1], np.diff(offsets))
 
 
+def last_rows(offsets: Array) -> Array:
+    """Of the texts that have a row.
+
+    >>> last_rows(offsets_of([2, 0, 3])).tolist()
+    [1, 4]
+    """
+    return offsets[1:][np.diff(offsets) > 0] - 1
+
+
 def running_sum(values: Array, offsets: Array) -> Array:
     """A cumulative sum that starts again at each text.
 

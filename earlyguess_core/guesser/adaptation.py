@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Array, owners, sample_texts
+from ..base.arrays import Array, last_rows, owners, sample_texts
 from ..base.progress import Progress
 from ..fitting.splitting import FOLDS, identities, is_first
 from ..fragmenter.fragments import Fragments, fragment
@@ -46,7 +46,7 @@ def adapted(reader: Reader, card: Card, source: list[str], progress: Progress) -
     if not isinstance(scorer, NgramScorer):
         raise Unsafe("only the n-gram scorer can adapt.")
     fragments = usable(reader, card, source)
-    last = fragments.offsets[1:] - 1
+    last = last_rows(fragments.offsets)
     scores = scorer.score(fragments)[0][last]
     _check_mix(reader, card, scores.argmax(axis=1))
     if novelty(scorer.table, fragments) < _MIN_NOVELTY:
@@ -86,7 +86,7 @@ def usable(reader: Reader, card: Card, source: list[str]) -> Fragments:
     sample = [source[text] for text in sample_texts(lengths, _MAX_WORDS, seed=0)]
     fragments = fragment(sample, reader.cleaner)
     fragments = fragments.take(np.flatnonzero(np.diff(fragments.offsets)))
-    in_scope = reader.scope.score(fragments)[0][fragments.offsets[1:] - 1] >= 0
+    in_scope = reader.scope.score(fragments)[0][last_rows(fragments.offsets)] >= 0
     kept = np.flatnonzero(in_scope & is_first(identities(fragments)))
     learned = card.data.get("texts")
     needed = max(MIN_TEXTS, min(learned // 20, 5 * MIN_TEXTS) if isinstance(learned, int) else 0)

@@ -3,7 +3,6 @@
 Python stands between them, so that a member is opened only once its family leads.
 """
 
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,9 +52,13 @@ class FamilyShortcut:
         self._ends = offsets_of(np.add(sums, BEFORE_END))[1:].tolist()
         self.size = self._ends[-1] + tail_size(len(scorer.labels))
         parts = _RouterParts(cleaner.tables, router.routing, scorer.firsts, router.sum_count)
-        self._router = Shortcut(_route, parts, [cleaner], self._ends[0])
-        self._member, self._step = cache(self._open), Bound(_step, judge)
+        self._router = Shortcut(_route, parts, [cleaner])
+        self._members: dict[int, Shortcut] = {}
+        self._step = Bound(_step, judge)
         self._start: Any = Backlog.empty(len(scorer.families)), {}
+
+    def _member(self, place: int) -> Shortcut:
+        return self._members.get(place) or self._members.setdefault(place, self._open(place))
 
     def _open(self, place: int) -> Shortcut:
         family, (start, end) = self._scorer.families[place], self._ends[place : place + 2]
@@ -63,7 +66,7 @@ class FamilyShortcut:
         assert isinstance(scorer, NgramScorer)
         among, first = Among.of(calibrator, family.columns), int(self._scorer.firsts[place])
         parts = _MemberParts(cleaner.tables, scorer.model, among, place, first, start, end)
-        return Shortcut(_ask_member, parts, [cleaner], end - start)
+        return Shortcut(_ask_member, parts, [cleaner])
 
     def open_members(self) -> None:
         """Now, so that no later word has to wait for one."""

@@ -40,11 +40,11 @@ class Shortcut:
     """A kernel of ``(parts, text, is_plain, memory, setting)``.
 
     Its result ends in ``NEEDS_PYTHON`` where the text may hold markup or a new character. Several
-    cleaners must agree on what markup is.
+    cleaners must agree on what markup is. ``size`` is that of its memory, if it has its own.
     """
 
     def __init__(
-        self, read: Callable[..., Any], parts: Any, cleaners: Sequence[Cleaner], size: int
+        self, read: Callable[..., Any], parts: Any, cleaners: Sequence[Cleaner], size: int = 0
     ) -> None:
         self._cleaners, self._read, self.size = cleaners, Bound(read, parts), size
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Array, owners, sample_texts
+from ..base.arrays import Array, last_rows, owners, sample_texts
 from ..base.tally import Tally
 from ..storage.parts import Parts
 from .rule import FULL, NEVER, USUAL_WORDS, Rule, Stops
@@ -61,7 +61,7 @@ class Costs:
     @cached_property
     def final(self) -> Array:
         """Each text's probabilities after its last word."""
-        trace, last = self.trace, self.trace.offsets[1:] - 1
+        trace, last = self.trace, last_rows(self.trace.offsets)
         return trace.calibrator.probabilities(trace.scores[last], trace.counts[last])
 
     @cached_property

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..base.arrays import Array, offsets_of, owners, running_sum, select
+from ..base.arrays import Array, last_rows, offsets_of, owners, running_sum, select
 from ..base.progress import Progress
 from ..calibrator.temperature import Calibrator, cross_entropy, log_softmax
 from ..errors import EarlyGuessError
@@ -38,7 +38,7 @@ def fit_weights(logs: Sequence[Array], offsets: Array, gold: Array) -> Array:
     than the best member does, it is moved toward that member until it does not.
     """
     worded = np.diff(offsets) > 0
-    last, row_gold, gold = offsets[1:][worded] - 1, gold[owners(offsets)], gold[worded]
+    last, row_gold, gold = last_rows(offsets), gold[owners(offsets)], gold[worded]
     rows = np.stack(logs)
 
     def loss(weights: Array) -> tuple[float, Array]:

@@ -183,8 +183,10 @@ class FamilyScorer:
                 raise ValueError("its families' labels are not valid")
             is_inside = "member" in own.settings
             source = Member.unpack(own.child("member"), len(labels)) if is_inside else find
-            if isinstance(source, Member) and not isinstance(source.scorer, NgramScorer):
-                raise ValueError("one of its families has another scorer than n-grams")
+            if isinstance(source, Member) and not (
+                isinstance(source.scorer, NgramScorer) and source.cleaner.profile == "typed"
+            ):
+                raise ValueError("one of its families is not an n-gram guesser of typed text")
             families.append(Family(name, labels, used, source))
         return cls(router, tuple(families))
 

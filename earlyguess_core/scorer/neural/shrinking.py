@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
+from ...base.arrays import last_rows
 from ...base.progress import quiet
 from ...calibrator.temperature import log_softmax
 from ...errors import EarlyGuessError
@@ -58,7 +59,7 @@ def distilling(lesson: Callable[[int], Lesson], examples: Examples) -> Callable[
             head = words[first][: generator.integers(len(words[first])) + 1]
             texts.append(" ".join(head + words[second][generator.integers(len(words[second])) :]))
         fragments = fragment(texts, cleaner("raw"))  # they have been cleaned already
-        scores = teacher.score(fragments)[0][fragments.offsets[1:] - 1]
+        scores = teacher.score(fragments)[0][last_rows(fragments.offsets)]
         # Fitted within the training speakers, the teacher is too sure for new ones.
         return Lesson(texts, np.exp(log_softmax(scores / 2)))
 
