@@ -1,5 +1,6 @@
 """Honest doubt: candidates, probabilities, and "none of these" from real neighbours."""
 
+import io
 from dataclasses import replace
 
 import numpy as np
@@ -78,6 +79,20 @@ def test_others_are_refused(toy):
     assert (taught.guess(made_up(600, seed=3)[0]).label == "und").mean() < 0.01
     with pytest.raises(eg.EarlyGuessError, match="none_of_these"):
         eg.train(*made_up(30), others=["x"], none_of_these=False)
+
+
+def test_a_text_is_doubted_only_while_it_is_wholly_in_a_standard():
+    texts, labels = made_up(900)
+    shared = ["the", "of", "and", "to", "in"]
+    texts = [f"{text} {shared[row % 5]}" for row, text in enumerate(texts)]
+    plain, taught = (eg.train(texts, labels, standards=codes) for codes in ([], ["de", "en"]))
+    opened = eg.load(io.BytesIO(taught.to_bytes()))
+    cases = [" ".join(shared), " ".join([*shared, "kabek"]), "the"]
+    scopes = (each.trace(cases) for each in (plain, opened))
+    before, after = (trace.columns["scope"][trace.offsets[1:] - 1] for trace in scopes)
+    np.testing.assert_allclose(before - after, [4, 0, 0], atol=1e-5)
+    with pytest.raises(eg.EarlyGuessError, match="codes ar, .* not German"):
+        eg.train(texts, labels, standards="German")
 
 
 def test_a_foreign_title_does_not_get_a_text_refused(toy):

@@ -95,6 +95,16 @@ def test_the_estimate_is_where_em_ends():
     assert mix.estimate(ratios) == pytest.approx(shares, abs=1e-3)
 
 
+@pytest.mark.parametrize(("leans", "share"), [([1, 1, 1, 1], 0.73), ([3, -2, 2, -1], 0.5)])
+def test_a_lean_counts_only_where_the_folds_agree_on_it(leans, share):
+    generator, gold = np.random.default_rng(0), np.arange(8000) % 2
+    folds = np.arange(8000) // 2000
+    log_odds = generator.normal(1 - 2 * gold, 2**0.5) + np.take(leans, folds)
+    probabilities = 1 / (1 + np.exp(np.outer(log_odds, [-1, 1])))
+    assert mix.Mix.fit(probabilities, gold).shares[0] > 0.58
+    assert mix.Mix.fit(probabilities, gold, folds).shares[0] == pytest.approx(share, abs=0.02)
+
+
 def test_shares_beat_counting(toy):
     texts, _ = made_up(2000, 1, UNEVEN, noise=0.08)
     truth, table = np.array([0.8, 0.15, 0.05]), toy.shares([*texts, "", "你好"])

@@ -50,6 +50,19 @@ def test_labels(shipped, name, text, label):
     assert shipped(name).guess_one(text).label == label
 
 
+@pytest.mark.parametrize("name", ["gdi", "swiss", "any"])
+def test_a_dialect_needs_a_word_that_the_standard_lacks(shipped, name):
+    def is_swiss(text):
+        stream = shipped(name).stream(rule="full")
+        label = [stream.push(word) for word in text.split()][-1].label
+        assert label == shipped(name).guess([text], rule="full").label[0]
+        return label != "und" and not label.startswith("en/")
+
+    standard = ["I am so happy", "no I am fine", "ich liebe dich", "Ich bin so froh", "wo bist du"]
+    assert not list(filter(is_swiss, standard))
+    assert all(map(is_swiss, ["i bi so happy", "ich liebe dich so fescht", "wo bisch du"]))
+
+
 def test_english_is_sure_only_of_what_differs(shipped):
     sure = shipped("en").guess_one("I love the colour of my neighbour's lorry")
     assert sure.label == "EN-GB" and sure.confidence > 0.9

@@ -53,6 +53,11 @@ def _word_list(language: str) -> _WordList:
     return _WordList("\n".join(words).encode(), shares / shares.sum())
 
 
+def commonest(language: str, count: int) -> tuple[list[str], Array]:
+    """Words, and their shares of running text."""
+    return _word_list(language).words(count), _word_list(language).shares[:count]
+
+
 def draw_words(
     language: str, count: int, generator: np.random.Generator, *, skip: int = 0
 ) -> list[str]:

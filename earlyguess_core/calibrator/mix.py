@@ -23,6 +23,7 @@ _RAREST = 0.005  # a label that never led is rare, not impossible
 # dev set known to have other speakers than its training set.
 _LEAN = 0.5
 _LEAN_OF_ONE_TEXT = 4.0  # two standard errors of the assumed mix, were it fitted on a single text
+_FEWEST_FOLDS = 3  # with every label, to tell how far folds disagree
 _UNLIKELY = 1.92  # a log-likelihood this far below the best is outside a 95% interval
 _BIN, _BINS = 0.125, 128  # log ratios are rounded to steps, this many on each side of zero
 _SHARES = np.sin(np.linspace(0, np.pi / 2, 401)) ** 2  # finest near 0 and 1
@@ -36,22 +37,17 @@ class Mix(NamedTuple):
     doubts: tuple[float, ...] = ()  # how unsure the guesser was of those, on average
 
     @classmethod
-    def fit(cls, probabilities: Array, gold: Array) -> "Mix":
-        """The shares that, divided out of held-out probabilities, leave no label favoured."""
+    def fit(cls, probabilities: Array, gold: Array, folds: Array | None = None) -> "Mix":
+        """The shares that, divided out of held-out probabilities, leave no label favoured.
+
+        Where these differ from the labels' own shares, the guesser leans. As far as ``folds`` of
+        different speakers disagree on that, the lean is the speakers', and is left out.
+        """
         texts = np.bincount(gold, minlength=probabilities.shape[1])
-        seen = np.flatnonzero(texts)
-        shares = (probabilities.sum(axis=0) + 1 / len(texts)) / (len(gold) + 1)
-        if len(seen) > 1:
-            logs, weights = np.log(probabilities[:, seen] + _TINY), 1 / (texts[gold] * len(seen))
-            is_gold = gold[:, None] == seen
-
-            def loss(log_shares: Array) -> tuple[float, Array]:
-                even = log_softmax(np.ascontiguousarray(logs - log_shares))
-                return -float(weights @ even[is_gold]), weights @ (is_gold - np.exp(even))
-
-            shares[seen] = np.exp(
-                minimise(loss, np.log(shares[seen]), pull=1 / len(gold), steps=50)
-            )
+        shares = _unfavouring(probabilities, gold)
+        if folds is not None and texts.all():
+            own = texts / len(gold)
+            shares = own * (shares / own) ** _agreement(probabilities, gold, folds)
         rounded = (shares / shares.sum()).round(6).clip(1e-6)
         doubts = np.bincount(gold, _doubts(probabilities / rounded).sum(axis=1), len(texts))
         columns = rounded, texts, (doubts / texts.clip(1)).round(4)
@@ -89,6 +85,35 @@ class Mix(NamedTuple):
         return self._replace(
             **{name: tuple(compress(column, is_kept)) for name, column in self._asdict().items()}
         )
+
+
+def _unfavouring(probabilities: Array, gold: Array) -> Array:
+    texts = np.bincount(gold, minlength=probabilities.shape[1])
+    seen = np.flatnonzero(texts)
+    shares = (probabilities.sum(axis=0) + 1 / len(texts)) / (len(gold) + 1)
+    if len(seen) > 1:
+        logs, weights = np.log(probabilities[:, seen] + _TINY), 1 / (texts[gold] * len(seen))
+        is_gold = gold[:, None] == seen
+
+        def loss(log_shares: Array) -> tuple[float, Array]:
+            even = log_softmax(np.ascontiguousarray(logs - log_shares))
+            return -float(weights @ even[is_gold]), weights @ (is_gold - np.exp(even))
+
+        shares[seen] = np.exp(minimise(loss, np.log(shares[seen]), pull=1 / len(gold), steps=50))
+    return shares
+
+
+def _agreement(probabilities: Array, gold: Array, folds: Array) -> float:
+    """The share of the folds' mean lean that is not chance (James and Stein's estimate)."""
+    texts = np.bincount(gold)
+    parts = (folds == fold for fold in np.unique(folds))
+    whole = [part for part in parts if len(np.unique(gold[part])) == len(texts)]
+    if len(whole) < _FEWEST_FOLDS:
+        return 1.0
+    leans = np.log([_unfavouring(probabilities[part], gold[part]) / texts for part in whole])
+    leans -= leans.mean(axis=1, keepdims=True)
+    by_chance = leans.var(axis=0, ddof=1).sum() / len(leans)
+    return float(max(1 - by_chance / (np.square(leans.mean(axis=0)).sum() + _TINY), 0))
 
 
 def estimate(ratios: Array) -> Array:

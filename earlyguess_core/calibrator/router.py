@@ -4,7 +4,7 @@ It votes as the scope model does, but among many classes: a neighbour such as Ma
 Hindi far better as a class of its own than as part of "everything else".
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -17,8 +17,10 @@ from ..fragmenter.fragments import Fragments
 from ..fragmenter.ngrams import Keys, Words, row_count
 from ..storage.parts import Parts
 from .scope import LOUDEST, NOTHING, by_code_point, has_known_letter, read_letters
+from .standards import Standards, doubt, languages_lacking
 
 _MOST_CLASSES = 100
+_WORDS, _KNOWN_WORDS, _LACKING = range(3)  # what a stream carries after the classes' votes
 
 
 class Language(NamedTuple):
@@ -44,6 +46,7 @@ class Routing(NamedTuple):
     handicaps: Array
     language_of: Array
     is_wanted: Array
+    standards: Standards
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +57,7 @@ class Router:
     steps: Array  # for each hash bucket and class, a weight in one byte
     step: float
     handicaps: Array  # by class: how far it must lead the families for a text to be refused
+    standards: Standards = field(default_factory=Standards.none)  # those of the first class
     ruled_out: tuple[str, ...] = ()  # families that a caller does not expect; not saved
 
     @property
@@ -63,7 +67,7 @@ class Router:
     @property
     def sum_count(self) -> int:
         """How many numbers a stream carries."""
-        return len(self.language_of) + 2
+        return len(self.language_of) + _LACKING + 1
 
     @cached_property
     def _is_wanted(self) -> Array:
@@ -74,7 +78,8 @@ class Router:
     @cached_property
     def routing(self) -> Routing:
         weights = self.steps, self.step, self.handicaps
-        return Routing(by_code_point(self.letters), *weights, self.language_of, self._is_wanted)
+        languages = self.language_of, self._is_wanted, self.standards
+        return Routing(by_code_point(self.letters), *weights, *languages)
 
     def route(self, fragments: Fragments, state: Any = None) -> tuple[Routed, Any]:
         """Worked out once, though both the scorer and the scope ask."""
@@ -101,9 +106,8 @@ class Router:
     def pack(self) -> Parts:
         languages = [language._asdict() for language in self.languages]
         arrays = {"language_of": self.language_of, "letters": self.letters, "steps": self.steps}
-        return Parts(
-            {"languages": languages, "step": self.step}, arrays | {"handicaps": self.handicaps}
-        )
+        arrays |= {"handicaps": self.handicaps} | self.standards.arrays()
+        return Parts({"languages": languages, "step": self.step}, arrays)
 
     @classmethod
     def unpack(cls, parts: Parts) -> "Router":
@@ -121,17 +125,19 @@ class Router:
         if not (is_ordered and has_classes and len(steps) and len(language_of) <= _MOST_CLASSES):
             raise ValueError("its languages are not valid")
         numbers = parts.number("step"), parts.array("handicaps", np.float32, len(language_of))
-        return cls(languages, language_of, read_letters(parts), steps, *numbers)
+        return cls(
+            languages, language_of, read_letters(parts), steps, *numbers, Standards.unpack(parts)
+        )
 
 
 @reading_kernel(row_count)
 def route_words(spelled: Words, ngrams: Keys, routing: Routing, sums: Array) -> Routed:
-    """``sums`` carries each class's votes, the words, and the words with a known letter."""
+    """``sums`` carries the text so far, in and out."""
     offsets, word_ids = spelled.offsets, spelled.word_ids
     keys, key_offsets = ngrams
-    is_known, steps, step, handicaps, language_of, is_wanted = routing
+    is_known, steps, step, handicaps, language_of, is_wanted, standards = routing
     (buckets, classes), languages = steps.shape, len(is_wanted)
-    has_known = has_known_letter(spelled, is_known)
+    has_known, lacking = has_known_letter(spelled, is_known), languages_lacking(spelled, standards)
     votes = np.full((len(has_known), classes), -LOUDEST, np.float32)
     totals = np.empty(classes, np.int32)
     for word in range(len(votes)):
@@ -149,6 +155,7 @@ def route_words(spelled: Words, ngrams: Keys, routing: Routing, sums: Array) -> 
 
     scores = np.full((len(word_ids), languages), -np.inf, np.float32)
     leader, scope = np.empty(len(word_ids), np.int8), np.empty(len(word_ids), np.float32)
+    seen = sums[classes:]
     for text in range(len(offsets) - 1):
         if text:
             sums[:] = 0
@@ -157,11 +164,14 @@ def route_words(spelled: Words, ngrams: Keys, routing: Routing, sums: Array) -> 
             if word >= 0:
                 for column in range(classes):
                     sums[column] += votes[word, column]
-                sums[classes] += 1
-                sums[classes + 1] += has_known[word]
-            damping = np.float32(np.maximum(sums[classes], 1) ** -0.5)
+                seen[_WORDS] += 1
+                seen[_KNOWN_WORDS] += has_known[word]
+                seen[_LACKING] = int(seen[_LACKING]) | lacking[word]
+            damping = np.float32(np.maximum(seen[_WORDS], 1) ** -0.5)
             for column in range(classes):
                 score = sums[column] * damping - handicaps[column]
+                if column == 0:
+                    score -= np.float32(doubt(seen[_LACKING], seen[_WORDS]))
                 own[language_of[column]] = max(own[language_of[column]], score)
             best, rival = -1, own[-1]
             for language in range(languages):
@@ -169,6 +179,6 @@ def route_words(spelled: Words, ngrams: Keys, routing: Routing, sums: Array) -> 
                     rival = max(rival, own[language])
                 elif best < 0 or own[language] > own[best]:
                     best = language
-            scope[row] = own[best] - rival if sums[classes + 1] else NOTHING
+            scope[row] = own[best] - rival if seen[_KNOWN_WORDS] else NOTHING
             leader[row] = best if scope[row] >= 0 else -1
     return Routed(scores, leader, scope)

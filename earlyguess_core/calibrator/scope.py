@@ -4,7 +4,7 @@ A hashed n-gram model votes on each word: the training text against other langua
 the sum of votes over the root of the word count, plus a bias; below zero means ``und``.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from ..fitting.linear import word_scale
 from ..fragmenter.fragments import Fragments
 from ..fragmenter.ngrams import Keys, Words, row_count
 from ..storage.parts import Parts
+from .standards import Standards, doubt, languages_lacking
 
 NOTHING = -1000.0  # the score until a letter that the model knows has come
 LOUDEST = 8.0  # no single word decides
@@ -26,8 +27,8 @@ _FOREIGN_SCRIPT = -6.0
 _CLEARLY_AGAINST, _CLEARLY_FOR = -2.0, 1.0
 _FORGIVEN, _VOUCHES_FOR = 0.9, 6.0
 
-_VOTES, _WORDS, _KNOWN_WORDS, _IN_A_RUN, _RUNS, _VOUCHED = range(6)  # what a stream carries
-SUMS = _VOUCHED + 1
+SUMS = 7  # what a stream carries:
+_VOTES, _WORDS, _KNOWN_WORDS, _IN_A_RUN, _RUNS, _VOUCHED, _LACKING = range(SUMS)
 
 
 class Voting(NamedTuple):
@@ -38,6 +39,7 @@ class Voting(NamedTuple):
     step: float
     bias: float
     forgives: bool
+    standards: Standards
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +49,12 @@ class Scope:
     step: float
     bias: float
     forgives: bool = True  # one of format 1 does not
+    standards: Standards = field(default_factory=Standards.none)
 
     @cached_property
     def voting(self) -> Voting:
-        return Voting(by_code_point(self.letters), self.steps, self.step, self.bias, self.forgives)
+        weights = self.steps, self.step, self.bias
+        return Voting(by_code_point(self.letters), *weights, self.forgives, self.standards)
 
     def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
         """A score for each row, and the state after the last text, as for a scorer."""
@@ -59,14 +63,17 @@ class Scope:
 
     def pack(self) -> Parts:
         settings = {"step": self.step, "bias": self.bias, "forgives": self.forgives}
-        return Parts(settings, {"letters": self.letters, "steps": self.steps})
+        return Parts(
+            settings, {"letters": self.letters, "steps": self.steps} | self.standards.arrays()
+        )
 
     @classmethod
     def unpack(cls, parts: Parts) -> "Scope":
         if not len(steps := parts.array("steps", np.int8, None)):
             raise ValueError("its scope model is empty")
         forgives = "forgives" in parts.settings and parts.value("forgives", bool)
-        return cls(read_letters(parts), steps, parts.number("step"), parts.number("bias"), forgives)
+        weights = steps, parts.number("step"), parts.number("bias")
+        return cls(read_letters(parts), *weights, forgives, Standards.unpack(parts))
 
 
 def read_letters(parts: Parts) -> Array:
@@ -100,8 +107,8 @@ def has_known_letter(spelled: Words, is_known: Array) -> Array:
 def score_scope(spelled: Words, ngrams: Keys, voting: Voting, sums: Array) -> Array:
     offsets, word_ids, has_letter = spelled.offsets, spelled.word_ids, spelled.has_letter
     keys, key_offsets = ngrams
-    is_known, steps, step, bias, forgives = voting
-    has_known = has_known_letter(spelled, is_known)
+    is_known, steps, step, bias, forgives, standards = voting
+    has_known, lacking = has_known_letter(spelled, is_known), languages_lacking(spelled, standards)
     votes = np.zeros(len(has_known), np.float32)
     for word in range(len(votes)):
         total = np.int64(0)
@@ -118,9 +125,11 @@ def score_scope(spelled: Words, ngrams: Keys, voting: Voting, sums: Array) -> Ar
             if word >= 0 and has_letter[word]:
                 _count(votes[word], sums)
                 sums[_KNOWN_WORDS] += has_known[word]
+                sums[_LACKING] = int(sums[_LACKING]) | lacking[word]
             forgiven = min(_FORGIVEN * sums[_RUNS], sums[_VOUCHED]) if forgives else 0.0
             mean = (sums[_VOTES] + forgiven) / np.sqrt(sums[_WORDS])
-            scores[row] = mean + bias if sums[_KNOWN_WORDS] else NOTHING
+            lead = mean + bias - doubt(sums[_LACKING], sums[_WORDS])
+            scores[row] = lead if sums[_KNOWN_WORDS] else NOTHING
     return scores
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Array, sample_texts
+from ..base.arrays import Array, last_rows, sample_texts
 from ..fitting.examples import Examples
 from ..fitting.hashed import Stepped, fit_hashed, weights_for
 from ..fragmenter.cleaning import Cleaner
@@ -17,6 +17,7 @@ from ..fragmenter.fragments import Fragments, fragment
 from . import languages
 from .languages import TEXTS_PER_LANGUAGE
 from .scope import NOTHING, Scope
+from .standards import Standards
 
 # Word lists are easily told from real text. Real neighbours take more text to learn.
 _OWN_WORDS, _WORDS_WITH_OTHERS = 150_000, 500_000
@@ -39,8 +40,14 @@ def scope_of_letters(examples: Examples) -> Scope:
     return Scope(_known_letters(examples), np.zeros(1, np.int8), 0.0, -NOTHING)
 
 
-def fit_scope(examples: Examples, cleaner: Cleaner, others: list[str], kin: list[str]) -> Scope:
-    """``others`` are texts to refuse, and ``kin`` more texts to accept."""
+def fit_scope(
+    examples: Examples,
+    cleaner: Cleaner,
+    others: Sequence[str] = (),
+    kin: Sequence[str] = (),
+    standards: Sequence[str] = (),
+) -> Scope:
+    """``others`` are texts to refuse, ``kin`` more texts to accept, and ``standards`` codes."""
     training, dev = examples.split()
     letters, seed = _known_letters(examples), examples.seed
     words = _WORDS_WITH_OTHERS if others else _OWN_WORDS
@@ -71,7 +78,8 @@ def fit_scope(examples: Examples, cleaner: Cleaner, others: list[str], kin: list
     del others[_HELD_OUT]
     against = [texts for texts in (foreign, others, made_up + standard) if texts]
     scope = fitted(_Group(own, True, len(against)), *(_Group(each, False, 1) for each in against))
-    return replace(scope, bias=_bias(scope, dev.fragments, fragment(held_out, cleaner)))
+    bias = _bias(scope, dev.fragments, fragment(held_out, cleaner))
+    return replace(scope, bias=bias, standards=Standards.fit(standards, own, cleaner))
 
 
 def _refused_by(judge: Scope, lists: Mapping[str, list[str]], cleaner: Cleaner) -> list[str]:
@@ -102,7 +110,7 @@ def _weights(groups: Sequence[_Group], cleaner: Cleaner, seed: int) -> Stepped:
 
 
 def _final_scores(scope: Scope, texts: Fragments) -> Array:
-    return scope.score(texts)[0][texts.offsets[1:][np.diff(texts.offsets) > 0] - 1]
+    return scope.score(texts)[0][last_rows(texts.offsets)]
 
 
 def _bias(scope: Scope, own: Fragments, others: Fragments) -> float:
@@ -118,7 +126,7 @@ def _bias(scope: Scope, own: Fragments, others: Fragments) -> float:
     return float(bias + doubt)
 
 
-def _sample(texts: list[str], words: int, seed: int) -> list[str]:
+def _sample(texts: Sequence[str], words: int, seed: int) -> list[str]:
     return [texts[i] for i in sample_texts([text.count(" ") + 1 for text in texts], words, seed)]
 
 

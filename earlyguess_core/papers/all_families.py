@@ -20,7 +20,7 @@ from ..scorer.families import Family, FamilyScorer
 from ..training.routing import Kind, fit_router
 from ..training.settling import Trained, fit_label_sets, settle_stopping
 from . import corpora
-from .neighbours import ARABIC
+from .neighbours import ARABIC, SWISS_STANDARDS
 from .others import other_languages
 
 NAME = "any"
@@ -81,7 +81,7 @@ def train_any(members: Mapping[str, Trained], seed: int = 0) -> Guesser:
         sources=[*kinds[-1].sources, 20 * languages.key_mashing(generator)]
     )
     kinds = _with_german_chat(kinds, clean)
-    router = fit_router(kinds, clean, seed)
+    router = fit_router(kinds, clean, seed, SWISS_STANDARDS.split())
     guessers = {name: members[name].guesser for name in FAMILIES}
     scorer = FamilyScorer(
         router,

@@ -15,11 +15,13 @@ class _Languages(NamedTuple):
 
     refused: str
     accepted: str = ""
+    standards: str = ""  # whose words its writers use too
 
 
 ARABIC = "ar aeb ajp apc ary arz"
 _ARABIC = _Languages("fa ur ps sd ckb", ARABIC)
-_SWISS = _Languages("de en lb li nl fr it")
+SWISS_STANDARDS = "de en"
+_SWISS = _Languages("de en lb li nl fr it", standards=SWISS_STANDARDS)
 _MADE_UP_TEXTS = 30_000  # of five words: as much as the real sentences in all those languages
 _NEIGHBOURS = {
     "gdi": _SWISS,
@@ -38,17 +40,18 @@ _NEIGHBOURS = {
 
 
 def neighbours(corpus: str) -> dict[str, list[str]]:
-    """``others`` and ``kin``, as ``train`` takes them."""
+    """``others``, ``kin`` and ``standards``, as ``train`` takes them."""
     sentences, generator = other_languages(), np.random.default_rng(0)
+    about = _NEIGHBOURS[corpus]
     others, kin = (
         [text for code in codes.split() for text in sentences[code]]
-        for codes in _NEIGHBOURS[corpus]
+        for codes in (about.refused, about.accepted)
     )
-    if _NEIGHBOURS[corpus] is _SWISS:
+    if about is _SWISS:
         # Swiss chat is full of English words, which would make short English seem Swiss.
         others += languages.made_up_texts("en", _MADE_UP_TEXTS, generator)
     if corpus == "gdi":  # its own texts are transcripts, which nobody types
         chat = languages.sift(corpora.read("swiss", "train").texts, "de", cleaner("typed"))
         kin += chat.own
         others += chat.standard + languages.made_up_texts("de", _MADE_UP_TEXTS, generator)
-    return {"others": others, "kin": kin}
+    return {"others": others, "kin": kin, "standards": about.standards.split()}

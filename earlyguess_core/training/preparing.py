@@ -37,6 +37,7 @@ class Prepared(NamedTuple):
     data: dict[str, Any]  # for the model card
     notes: list[str]  # for the user
     groups: Array | None  # of the examples, unless some are dev texts, which have none
+    has_groups: bool  # the folds then hold different speakers
 
 
 class _Corpus(NamedTuple):
@@ -105,7 +106,8 @@ def prepare(
     speakers = None
     if dev is None and corpus.groups is not None:
         speakers = np.resize(corpus.groups, len(has_words))[has_words]  # copies have theirs too
-    return Prepared(examples.take(has_words), corpus.labels, clean, data, notes, speakers)
+    examples, has_groups = examples.take(has_words), groups is not None
+    return Prepared(examples, corpus.labels, clean, data, notes, speakers, has_groups)
 
 
 def _read(

@@ -10,6 +10,7 @@ import numpy as np
 from ..base.arrays import Array, owners, positions
 from ..calibrator.router import Language, Router
 from ..calibrator.scope_fitting import letters_of_scripts
+from ..calibrator.standards import Standards
 from ..calibrator.temperature import Calibrator
 from ..fitting.hashed import Stepped, fit_hashed, weights_for
 from ..fragmenter.cleaning import Cleaner
@@ -30,8 +31,10 @@ class Kind(NamedTuple):
     share: float  # of the weight
 
 
-def fit_router(kinds: Sequence[Kind], cleaner: Cleaner, seed: int) -> Router:
-    """The families' kinds come first."""
+def fit_router(
+    kinds: Sequence[Kind], cleaner: Cleaner, seed: int, standards: Sequence[str] = ()
+) -> Router:
+    """The families' kinds come first. ``standards`` are those of the very first."""
     sources = [(place, texts) for place, kind in enumerate(kinds) for texts in kind.sources]
     fragments = fragment([text for _, texts in sources for text in texts], cleaner)
     source_of = np.repeat(np.arange(len(sources)), [len(texts) for _, texts in sources])
@@ -56,7 +59,10 @@ def fit_router(kinds: Sequence[Kind], cleaner: Cleaner, seed: int) -> Router:
         if not kind.language.is_family:
             lead = -np.quantile(scope[at_the_word & (kind_of_row == place)], _OTHERS_REFUSED)
             handicaps[place] = np.clip(lead, _LEAST_HANDICAP, _MOST_HANDICAP)
-    return replace(router, handicaps=handicaps)
+    dialect = list(chain(*kinds[0].sources))
+    return replace(
+        router, handicaps=handicaps, standards=Standards.fit(standards, dialect, cleaner)
+    )
 
 
 def _temperature(router: Router, held_out: Fragments, row_gold: Array) -> float:

@@ -110,6 +110,7 @@ def finish(
         loss=how.default_loss,
         seed=how.seed,
         class_weight=how.class_weight,
+        folds=examples.folds[scored.held_out] if prepared.has_groups else None,
     )
     card = replace(
         card,
@@ -146,6 +147,7 @@ def settle(
     loss: float = DEFAULT_LOSS,
     seed: int,
     class_weight: ClassWeight = None,
+    folds: Array | None = None,
 ) -> tuple[Trace, dict[str, float], Card]:
     """Fit the calibrator, the stopper and the thresholds to the trace of held-out texts."""
     texts = sample_texts(trace.lengths, _CALIBRATION_CELLS // len(trace.labels), seed)
@@ -153,7 +155,9 @@ def settle(
     row_gold = gold[texts][owners(sample.offsets)]
     calibrator = Calibrator.fit(sample.scores, sample.counts, row_gold, by_length=by_length)
     trace = replace(trace, calibrator=calibrator)
-    return settle_stopping(trace, gold, loss=loss, seed=seed, class_weight=class_weight)
+    return settle_stopping(
+        trace, gold, loss=loss, seed=seed, class_weight=class_weight, folds=folds
+    )
 
 
 def settle_stopping(
@@ -163,11 +167,12 @@ def settle_stopping(
     loss: float = DEFAULT_LOSS,
     seed: int,
     class_weight: ClassWeight = None,
+    folds: Array | None = None,
 ) -> tuple[Trace, dict[str, float], Card]:
     """As ``settle``, for a trace that is calibrated already."""
     final = trace.final_probabilities()
     answered = ~np.isnan(final[:, 0])
-    mix = Mix.fit(final[answered], gold[answered])
+    mix = Mix.fit(final[answered], gold[answered], None if folds is None else folds[answered])
     # Weights multiply the odds. Counting a rare label's few texts many times would overfit them.
     weights = class_weights(class_weight, trace.labels, mix.shares)
     calibrator = replace(trace.calibrator, shifts=tuple(np.log(weights).tolist()))

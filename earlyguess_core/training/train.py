@@ -12,6 +12,7 @@ import numpy as np
 from ..base.inputs import as_texts
 from ..base.progress import Progress, quiet
 from ..calibrator.scope_fitting import fit_scope, scope_of_letters
+from ..calibrator.standards import check_codes
 from ..errors import EarlyGuessError, EarlyGuessWarning
 from ..fitting.examples import Examples
 from ..guesser.guesser import Guesser
@@ -40,6 +41,7 @@ def train_with_run(
     extra: Labelled = ((), ()),
     others: Iterable[str] = (),
     kin: Iterable[str] = (),
+    standards: Iterable[str] = (),
     ignore: Iterable[str] = (),
     class_weight: ClassWeight = None,
     seed: int = 0,
@@ -66,8 +68,11 @@ def train_with_run(
     how = Settling(name, default_loss, seed, calibration, class_weight)
     if not isinstance(dev_weight, Integral) or not 1 <= dev_weight <= 100:
         raise EarlyGuessError(f"dev_weight is a whole number from 1 to 100, not {dev_weight!r}.")
-    if (others := as_texts(others)) and not none_of_these:
-        raise EarlyGuessError("others are texts to refuse, so none_of_these must stay on.")
+    others, standards = as_texts(others), check_codes(standards)
+    if (others or standards) and not none_of_these:
+        raise EarlyGuessError(
+            "others and standards say what to refuse, so none_of_these must stay on."
+        )
     progress("Reading the texts", 0)
     choices: dict[str, Any] = {
         "profile": profile or kind.profile,
@@ -92,7 +97,7 @@ def train_with_run(
     )
     progress("Learning what is none of these", 0.8)
     if none_of_these:
-        scope = fit_scope(examples, prepared.cleaner, others, as_texts(kin))
+        scope = fit_scope(examples, prepared.cleaner, others, as_texts(kin), standards)
     else:
         scope = scope_of_letters(examples)
     used = {"scorer": scorer, **fitted.settings, **choices}

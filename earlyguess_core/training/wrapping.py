@@ -12,12 +12,14 @@ from ..base.progress import Progress, quiet
 from ..calibrator.scope_fitting import fit_scope, scope_of_letters
 from ..errors import EarlyGuessError, EarlyGuessWarning
 from ..guesser.guesser import Guesser
-from ..rules.thresholds import DEFAULT_LOSS
 from ..scorer.wrapped import WrappedScorer
 from .preparing import prepare
 from .settling import Scored, Settling, finish
 
 _SAMPLE = 100
+# Less than in training, which can hold out each speaker in turn. Wrapped on one fold of GDI's
+# training and dev speakers and tried on another, this loses under a point two times in three.
+_DEFAULT_LOSS = 0.007
 
 
 def wrap(
@@ -28,7 +30,7 @@ def wrap(
     classes: Iterable[Any] | None = None,
     longest: int = 256,
     name: str = "wrapped",
-    default_loss: float = DEFAULT_LOSS,
+    default_loss: float = _DEFAULT_LOSS,
     none_of_these: bool = True,
     seed: int = 0,
     progress: Progress = quiet,
@@ -57,11 +59,7 @@ def wrap(
     progress("Scoring every prefix", 0.05)
     scored = Scored(scorer, held_out, scorer.score(held)[0], np.full(len(held_out), True))
     progress("Learning what is none of these", 0.8)
-    scope = (
-        fit_scope(examples, prepared.cleaner, [], [])
-        if none_of_these
-        else scope_of_letters(examples)
-    )
+    scope = fit_scope(examples, prepared.cleaner) if none_of_these else scope_of_letters(examples)
     # The training texts are not known, so it has no hash or record of them.
     prepared = prepared._replace(data={"held_out": "dev", "trained_on": "the model's own data"})
     guesser = finish(prepared, scored, scope, {"scorer": "wrapped"}, how, progress).guesser
