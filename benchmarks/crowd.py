@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import tempfile
 import threading
 import time
 from contextlib import suppress
@@ -112,6 +113,12 @@ def _fill_shelves(server: Server, browser: Any) -> int:
             page.get_by_test_id("eg-word").first.wait_for()
 
 
+def _together(app: psutil.Process) -> int:
+    """The resident bytes of the app and its children, with the libraries that they share once."""
+    sizes = [each.memory_info() for each in (app, *app.children())]
+    return int(sum(size.rss - size.shared for size in sizes) + max(size.shared for size in sizes))
+
+
 def _with_training(server: Server, browser: Any, count: int, is_full: bool) -> dict[str, float]:
     use_every_guesser(browser, server)
     open_every_page(browser, server)
@@ -131,18 +138,15 @@ def _with_training(server: Server, browser: Any, count: int, is_full: bool) -> d
     for child in children:
         child.resume()
     typists.start()
-    summed = 0  # counts the libraries that both processes share twice; a host counts them once
     peak, start = 0, time.perf_counter()
     while not page.get_by_text("is ready").count() and time.perf_counter() - start < 300:
         for _ in range(10):
             with suppress(psutil.NoSuchProcess):
-                sizes = [each.memory_full_info() for each in (top, *top.children())]
-                peak = max(peak, sum(size.pss for size in sizes))
-                summed = max(summed, sum(size.rss for size in sizes))
+                peak = max(peak, _together(top))
             time.sleep(0.05)
     took = time.perf_counter() - start
     typists.join()
-    return row | {"training s": took, "peak MB (PSS)": peak / 1e6, "RSS summed": summed / 1e6}
+    return row | {"training s": took, "peak MB": peak / 1e6}
 
 
 if __name__ == "__main__":
@@ -151,7 +155,9 @@ if __name__ == "__main__":
         rows = [asyncio.run(_crowd(app, count)) for count in (1, 10, 40)]
         report("Typing", [row | {"p95 ratio": row["p95 ms"] / rows[0]["p95 ms"]} for row in rows])
     rows = []
-    for is_full in (False, True):
-        with serving() as app, chromium() as running:
-            rows.append(_with_training(app, running, 10, is_full))
-    report("Typing during one training at the hosted limit, with shelves empty and full", rows)
+    with tempfile.TemporaryDirectory() as cache:
+        for case in ("nothing compiled", "compiled", "full shelves"):
+            with serving(environment={"NUMBA_CACHE_DIR": cache}) as app, chromium() as running:
+                found = _with_training(app, running, 10, is_full=case == "full shelves")
+            rows.append({"case": case, **found})
+    report("Typing during one training at the hosted limit, after every guesser and page", rows)

@@ -22,7 +22,7 @@ from earlyguess_core.storage.bundled import GUESSERS_VARIABLE, bundled
 
 from .families import ANY, SHIPPED, TYPED
 from .memory import collect
-from .sessions import visitor
+from .sessions import close_departed, visitor
 from .visitors import Own
 
 _RECENT_GUESSERS = 2  # the race takes two
@@ -140,6 +140,7 @@ def release() -> None:
     """Make room for a job's process. What visitors are still using loads again as they need it."""
     for cache in (_kept, _recent, _run, _results):
         cache.clear()
+    close_departed()
     collect()
 
 

@@ -1,5 +1,6 @@
 """Ties Streamlit's sessions, which a reload ends, to visitors; and frees both on our own clock."""
 
+import asyncio
 import gc
 import re
 import secrets
@@ -69,19 +70,33 @@ def _token(hello: object) -> str | None:
     return st.session_state.get(_TOKEN)
 
 
+def _event_loop() -> asyncio.AbstractEventLoop:
+    """Sessions may be closed only on the server's event loop, and this is the one way to it."""
+    return runtime.get_instance()._get_async_objs().eventloop
+
+
 @st.cache_resource(show_spinner=False)
 def _start_sweeping() -> None:
-    # Sessions may be closed only on the server's event loop, and this is the one way to it.
-    loop = runtime.get_instance()._get_async_objs().eventloop
+    loop = _event_loop()
 
     def again() -> None:
         loop.call_later(_SWEEP_SECONDS, again)
-        _sweep()
+        _sweep(min(_RECONNECT_SECONDS, limits().keep_seconds))
 
     loop.call_soon_threadsafe(again)
 
 
-def _sweep() -> None:
+def close_departed() -> None:
+    """Now: each holds what its last page drew. A tab that comes back starts a new session."""
+
+    async def sweep() -> None:
+        _sweep(patience=0)
+
+    if _sessions:
+        asyncio.run_coroutine_threadsafe(sweep(), _event_loop()).result()
+
+
+def _sweep(patience: float) -> None:
     """Streamlit frees a departed session, and what was typed in it, only when another departs."""
     server, now = runtime.get_instance(), time.monotonic()
     connected = set()
@@ -89,7 +104,7 @@ def _sweep() -> None:
         if server.is_active_session(name):
             session.connected = now
             connected.add(session.token)
-        elif now - session.connected > min(_RECONNECT_SECONDS, limits().keep_seconds):
+        elif now - session.connected > patience:
             _close(server, name)
     if visitors.expire(connected):
         gc.collect()  # it stalls everyone's typing, so only when there is something to gain

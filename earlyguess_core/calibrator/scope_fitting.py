@@ -78,7 +78,7 @@ def fit_scope(
     del others[_HELD_OUT]
     against = [texts for texts in (foreign, others, made_up + standard) if texts]
     scope = fitted(_Group(own, True, len(against)), *(_Group(each, False, 1) for each in against))
-    bias = _bias(scope, dev.fragments, fragment(held_out, cleaner))
+    bias = _bias(scope, dev.fragments.compact(), fragment(held_out, cleaner))
     return replace(scope, bias=bias, standards=Standards.fit(standards, own, cleaner))
 
 

@@ -77,6 +77,10 @@ class Fragments:
             self._keys = word_keys(self.spelled)
         return self._keys
 
+    def with_keys(self) -> "Fragments":
+        """A copy whose keys are made once for all that is taken from it, and go when it does."""
+        return replace(self, _keys=self._keys or word_keys(self.spelled))
+
     def take(self, texts: Array) -> "Fragments":
         rows, offsets = select(self.offsets, texts)
         spelled = self.spelled._replace(offsets=offsets, word_ids=self.word_ids[rows])

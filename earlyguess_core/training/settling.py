@@ -102,7 +102,8 @@ def finish(
     examples, labels = prepared.examples, prepared.labels
     unfitted = Calibrator(), Stopper.unfitted(len(labels))
     guesser = Guesser(labels, prepared.cleaner, scored.scorer, scope, *unfitted, {})
-    held, gold = examples.fragments.take(scored.held_out), examples.gold[scored.held_out]
+    held = examples.fragments.take(scored.held_out).compact()
+    gold = examples.gold[scored.held_out]
     trace, thresholds, card = settle(
         guesser.trace_of(held, scored.scores, scope.score(held)[0]),
         gold,

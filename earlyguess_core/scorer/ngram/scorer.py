@@ -53,7 +53,7 @@ class NgramScorer:
             empty = NgramTable.empty(part.label_count, float(options.smoothing))
             return empty.learn(part.fragments, part.gold, part.weights, options, part.seed)
 
-        _ = examples.fragments.keys  # made once, and shared by every fold
+        examples = replace(examples, fragments=examples.fragments.with_keys())
         folds = range(examples.folds.max() + 1)
         held = [np.flatnonzero((examples.folds == fold) & ~examples.unscored) for fold in folds]
         shares = np.bincount(examples.gold, examples.weights, examples.label_count) + 1
@@ -81,6 +81,7 @@ class NgramScorer:
             examples.seed,
             scarce=scarce,
         )
+        samples.clear()  # before the largest table is learned
         texts = np.concatenate(held)
         rows, _ = select(offsets_of(lengths[texts]), np.argsort(texts))
         each_fold = (

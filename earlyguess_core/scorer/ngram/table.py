@@ -121,13 +121,14 @@ class NgramTable:
             index.find(pairs),
         )
         old = index.find(self.keys)
+        del index, pairs
         room = min(settings.max_ngrams + len(old), MAX_CELLS // 3 // self.label_count + len(old))
         kept = _commonest(keys, lookup, weights, old, min(room, MAX_CELLS // self.label_count))
         moved = np.full(len(keys) + 1, len(kept), np.int32)
         moved[kept] = np.arange(len(kept))
-        for rows in (lookup.word_rows, lookup.pair_rows):
-            rows[...] = moved[rows]
-        del index
+        lookup = lookup._replace(
+            word_rows=moved[lookup.word_rows], pair_rows=moved[lookup.pair_rows]
+        )
 
         counts = np.zeros((len(kept) + 1, self.label_count), np.uint32)
         counts[moved[old]] = self.counts() if own_counts is None else own_counts
