@@ -21,6 +21,7 @@ from earlyguess_core.runs.shipped import load_run, run_path, shipped_runs
 from earlyguess_core.storage.bundled import GUESSERS_VARIABLE, bundled
 
 from .families import ANY, SHIPPED, TYPED
+from .job_worker import train_a_little
 from .memory import collect
 from .sessions import close_departed, visitor
 from .visitors import Own
@@ -132,7 +133,7 @@ def _load(source: Path | str) -> _Loaded:
 @st.cache_resource(show_spinner=False)
 def _settle() -> None:
     """Have the loops compiled, and keep the collector from walking the libraries at each key."""
-    compile_in_background()
+    compile_in_background(train_a_little)
     gc.freeze()
 
 

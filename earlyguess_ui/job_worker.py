@@ -41,6 +41,12 @@ def _work(job: dict[str, Any]) -> dict[str, Any]:
     return {"guesser": b64encode(guesser.to_bytes()).decode(), "texts": texts, "notes": notes}
 
 
+def train_a_little() -> None:
+    """For a server to run at its start: a job that had to compile would take 50 MB more."""
+    texts = [f"{first} {second}" for first in "abcdef" for second in "ghijkl"]
+    train_with_run(texts, [text[0] < "d" for text in texts], none_of_these=False)
+
+
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
