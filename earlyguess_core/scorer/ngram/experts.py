@@ -43,15 +43,16 @@ def _of_words(keys: Keys, rows: Array, table: Array) -> Array:
     values, offsets = keys
     labels = table.shape[1] // 2
     views = np.empty((WORD_INPUTS, len(offsets) - 1, labels), np.float32)
-    totals = np.empty((WHOLE_WORD + 1, table.shape[1]), np.int32)
+    totals = np.empty((WHOLE_WORD + 1, 2 * labels), np.int32)
     for word in range(len(offsets) - 1):
         totals[:] = 0
         # Unsigned, so that the compiler does not check each index for a negative one.
         for at in range(np.uint64(offsets[word]), np.uint64(offsets[word + 1])):
             expert, row = _EXPERT_OF_KIND[values[at] & KIND_MASK], np.uint64(rows[at])
-            for column in range(np.uint64(table.shape[1])):
+            for column in range(np.uint64(2 * labels)):
                 totals[expert, column] += table[row, column]
         scale = word_scale(offsets[word + 1] - offsets[word])
+        log_count = table[rows[offsets[word + 1] - 1], 2 * labels]  # the word's own key is last
         for label in range(labels):
             logistic = 0
             for kind in range(WHOLE_WORD + 1):
@@ -61,7 +62,7 @@ def _of_words(keys: Keys, rows: Array, table: Array) -> Array:
             views[WHOLE_WORD, word, label] = totals[WHOLE_WORD, label] / UNIT
             views[LOGISTIC, word, label] = logistic * (scale * 2 / UNIT)
             views[LENGTH, word, label] = 1 - min(scale, 2)
-            views[COMMONNESS, word, label] = totals[WHOLE_WORD, 2 * labels] / (3 * UNIT) - 1
+            views[COMMONNESS, word, label] = log_count / (3 * UNIT) - 1
     return views
 
 
