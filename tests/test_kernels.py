@@ -11,6 +11,8 @@ import numpy as np
 import pytest
 
 from earlyguess_core.base import kernels
+from earlyguess_core.guesser import family_shortcut, vote_kernels, warming
+from earlyguess_ui.job_worker import train_a_little
 from helpers import ENVIRONMENT, ROOT, SECOND, in_letters, made_up
 
 LOOPS = """
@@ -127,6 +129,19 @@ def test_uncompiled_kernels_give_the_compiled_answers(request, monkeypatch, name
     for column in ("label", "words_read"):
         assert list(uncompiled[column]) == list(compiled[column])
     np.testing.assert_allclose(uncompiled.confidence, compiled.confidence, atol=1e-5)
+
+
+def test_a_servers_compiling_steps_need_the_kernels_that_any_does(shipped):
+    def kinds():
+        compiled = vote_kernels.follow_families, family_shortcut._ask_member
+        return [len(each.compiled().signatures) for each in compiled]
+
+    for step in (*warming.STEPS, train_a_little):
+        step()
+    before = kinds()
+    replace(shipped("any")).follow().push("mir hei gseit")
+    replace(shipped("any")).guess_one("mir hei gseit")
+    assert kinds() == before and all(before)
 
 
 def test_compiling_can_be_watched():

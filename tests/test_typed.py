@@ -44,6 +44,8 @@ def test_figures_hold(shipped, corpus, name):
         ("any", "Mir hei geschter viu z lang gwartet", "swiss/BE"),
         ("any", "Che, vos sabés dónde queda el kiosco?", "spanish/AR"),
         ("any", "Nous avons attendu le train toute la journée", "und"),
+        ("any", "mujhe bahut bhook lagi hai", "und"),
+        ("any", "kifak shu akhbarak habibi", "und"),
     ],
 )
 def test_labels(shipped, name, text, label):
@@ -110,6 +112,11 @@ def test_any_finds_each_family_within_five_words(shipped, corpus):
     figures = dict(typed.any_language(shipped("any")))
     assert figures.pop("German probes named, 5 words") >= 0.8
     assert min(figures.values()) >= 0.9
+
+
+def test_any_knows_a_greeting(shipped):
+    greetings = {"hello": "en", "hola": "spanish", "grüezi": "swiss", "bom dia": "dsl"}
+    assert {text: shipped("any").language(text).name for text in greetings} == greetings
 
 
 def test_any_names_standard_german(shipped):

@@ -14,7 +14,7 @@ from ..fitting.splitting import evidence_counts
 from ..fragmenter.cleaning import Cleaner
 from ..fragmenter.fragments import fragment
 
-_LISTED, _COMMON = 20_000, 300
+_LISTED, _EVERYDAY, _COMMON = 20_000, 5000, 300
 # A label's commonest words overlap its own language's by half or more, a neighbour's by a quarter.
 _SAME_LANGUAGE, _NEIGHBOUR = 0.33, 0.08
 _WORDS_PER_TEXT = 5
@@ -119,7 +119,19 @@ def sift(texts: Sequence[str], standard: str, cleaner: Cleaner) -> Sifted:
 
 
 def made_up_texts(language: str, count: int, generator: np.random.Generator) -> list[str]:
-    words = draw_words(language, count * _WORDS_PER_TEXT, generator)
+    return _as_texts(draw_words(language, count * _WORDS_PER_TEXT, generator))
+
+
+def everyday_texts(language: str, count: int, generator: np.random.Generator) -> list[str]:
+    """Of the commonest words, drawn more evenly, so that "hello" comes often enough."""
+    words, shares = commonest(language, _EVERYDAY)
+    odds = np.sqrt(shares)
+    drawn = generator.choice(len(words), count * _WORDS_PER_TEXT, p=odds / odds.sum())
+    return _as_texts([words[index] for index in drawn])
+
+
+def _as_texts(words: list[str]) -> list[str]:
+    count = len(words) // _WORDS_PER_TEXT
     return [" ".join(words[start::count]) for start in range(count)]
 
 

@@ -28,8 +28,7 @@ def compile_in_background(*more: _Step) -> None:
     root, folder = kernel_cache.root(), kernel_cache.folder(__name__)
     if root is None or folder is None or folder.exists():
         return
-    steps = _batches, _streams, _routed_streams, _follower, _routed_follower, *more
-    thread = threading.Thread(target=_one_by_one, args=(steps, root), daemon=True)
+    thread = threading.Thread(target=_one_by_one, args=([*STEPS, *more], root), daemon=True)
     thread.start()
     kernels.wait_for(thread.is_alive)
 
@@ -92,3 +91,6 @@ def _small_any() -> Guesser:
     scorer = replace(guesser.scorer, families=families)
     stopper = Stopper.unfitted(len(scorer.labels))
     return replace(guesser, labels=scorer.labels, scorer=scorer, stopper=stopper)
+
+
+STEPS = _batches, _streams, _routed_streams, _follower, _routed_follower

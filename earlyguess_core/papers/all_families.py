@@ -22,6 +22,7 @@ from ..training.settling import Trained, fit_label_sets, settle_stopping
 from . import corpora
 from .neighbours import ARABIC, SWISS_STANDARDS
 from .others import other_languages
+from .romanising import arabic_in_latin, hindi_in_latin
 
 NAME = "any"
 FAMILIES = ("swiss", "arabic", "spanish", "en", "ili", "dsl")
@@ -31,6 +32,7 @@ _GERMAN = Language("de", "Standard German", is_family=False)
 _OTHER = Language(UND, "another language", is_family=False)
 _CORPUS_WORDS, _HELD_OUT_TEXTS, _HELD_OUT_SENTENCES = 200_000, 1000, 100
 _MADE_UP_TEXTS = 12_000  # of five words, for each share of the weight
+_ROMANISED_TWEETS, _ROMANISED_SHARE = 6000, 0.75
 
 
 class _Class(NamedTuple):
@@ -80,6 +82,7 @@ def train_any(members: Mapping[str, Trained], seed: int = 0) -> Guesser:
     kinds[-1] = kinds[-1]._replace(
         sources=[*kinds[-1].sources, 20 * languages.key_mashing(generator)]
     )
+    kinds[-1:-1] = _romanised(sentences["hi"], learned["arabic"], generator)
     kinds = _with_german_chat(kinds, clean)
     router = fit_router(kinds, clean, seed, SWISS_STANDARDS.split())
     guessers = {name: members[name].guesser for name in FAMILIES}
@@ -141,7 +144,12 @@ def _kind(
     count = int(_MADE_UP_TEXTS * about.share / max(len(listed), 1))
     sources = [
         [text for texts in real for text in _without(texts, aside)],
-        [text for code in listed for text in languages.made_up_texts(code, count, generator)],
+        [
+            text
+            for make in (languages.made_up_texts, languages.everyday_texts)
+            for code in listed
+            for text in make(code, count, generator)
+        ],
     ]
     language = about.language
     if isinstance(language, str):
@@ -158,6 +166,19 @@ def _kind(
         ]
         language = Language(language, corpora.known(language).title, is_family=True)
     return Kind(language, [texts for texts in sources if texts], aside, about.share)
+
+
+def _romanised(
+    hindi: list[str], arabic: corpora.Split, generator: np.random.Generator
+) -> list[Kind]:
+    dialect = [text for text, label in zip(*arabic, strict=True) if label != "MSA"]
+    tweets = [dialect[at] for at in generator.permutation(len(dialect))[:_ROMANISED_TWEETS]]
+    made_up = languages.made_up_texts("hi", _MADE_UP_TEXTS, generator)
+    held = 2 * _HELD_OUT_SENTENCES
+    return [
+        Kind(_OTHER, [texts[held:]], texts[:held], _ROMANISED_SHARE)
+        for texts in (hindi_in_latin(hindi + made_up), arabic_in_latin(tweets))
+    ]
 
 
 def _with_german_chat(kinds: list[Kind], clean: Cleaner) -> list[Kind]:

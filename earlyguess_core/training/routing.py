@@ -52,17 +52,15 @@ def fit_router(
         owners(held_out.offsets)
     ]
     temperature = _temperature(router, held_out, language_of[kind_of_row])
-    router = replace(router, step=router.step / temperature)
+    common = Standards.fit(standards, list(chain(*kinds[0].sources)), cleaner)
+    router = replace(router, step=router.step / temperature, standards=common)
     scope, at_the_word = router.score(held_out)[0], positions(held_out.offsets) == _EARLY_WORDS
     handicaps = np.zeros(len(kinds), np.float32)
     for place, kind in enumerate(kinds):
         if not kind.language.is_family:
             lead = -np.quantile(scope[at_the_word & (kind_of_row == place)], _OTHERS_REFUSED)
             handicaps[place] = np.clip(lead, _LEAST_HANDICAP, _MOST_HANDICAP)
-    dialect = list(chain(*kinds[0].sources))
-    return replace(
-        router, handicaps=handicaps, standards=Standards.fit(standards, dialect, cleaner)
-    )
+    return replace(router, handicaps=handicaps)
 
 
 def _temperature(router: Router, held_out: Fragments, row_gold: Array) -> float:
