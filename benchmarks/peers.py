@@ -70,6 +70,8 @@ fasttext.train_supervised(sys.argv[1], **options).save_model(sys.argv[2])"""
 def pandas_rule_table(frame: pd.DataFrame, min_words: int) -> dict[str, int]:
     """Right answers of the eleven rules as deployed, by groupby and shift on ``Run.to_frame``."""
     frame = frame.assign(label=frame.label.cat.codes, gold=frame.gold.cat.codes)
+    whole = frame.groupby("text").last()
+    frame = frame[frame.evidence]  # the rules pass over the other words
     texts = frame.groupby("text")
     before, after = (texts[["confidence", "label"]].shift(step) for step in (1, -1))
     holds = {
@@ -80,9 +82,9 @@ def pandas_rule_table(frame: pd.DataFrame, min_words: int) -> dict[str, int]:
         "l1": frame.label == before.label,
         "l2": frame.label == after.label,
     }
-    whole, right = texts.last(), {}
+    count, right = texts.cumcount() + 1, {}
     for rule in PAPER_RULES:
-        fires = (frame.word >= min_words) & (frame.scope >= 0)
+        fires = (count >= min_words) & (frame.scope >= 0)
         for part in rule.split("&"):
             fires &= holds[part]
         answers = frame[fires].groupby("text").first().combine_first(whole)
