@@ -25,6 +25,7 @@ _WATCH = """(node, changed) => { window.painted = new Promise((resolve) => {
 }) }"""
 _CHIPS = "node.getRootNode().querySelector('.chips').textContent"
 _CHART = "JSON.stringify(document.querySelector('.js-plotly-plot')?.data?.map((s) => s.y))"
+_FRAME_SECONDS = 1 / 60
 _RUN_PAGES = ("Overview", "Curves", "Rules", "Upper_bound", "Calibration", "Texts", "Turns")
 
 
@@ -38,8 +39,10 @@ def _open(browser: Any, url: str) -> Any:
 def _delays(target: Any, keys: list[str], changed: str, pause: float) -> list[float]:
     target.focus()
     delays = []
-    for key in keys:
-        time.sleep(pause)
+    # Each wait ends at a frame. After a fixed pause, every key would meet the same part of one,
+    # and a millisecond either way would move the median by a whole frame.
+    for key, part in zip(keys, np.linspace(0, 1, len(keys), endpoint=False), strict=True):
+        time.sleep(pause + part * _FRAME_SECONDS)
         target.evaluate(_WATCH, changed)
         target.page.keyboard.press(key)
         delays.append(target.page.evaluate("window.painted"))
