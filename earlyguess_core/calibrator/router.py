@@ -145,10 +145,11 @@ def route_words(spelled: Words, ngrams: Keys, routing: Routing, sums: Array) -> 
             votes[word, -1] = 0
             continue
         totals[:] = 0
-        for at in range(key_offsets[word], key_offsets[word + 1]):
-            weights = steps[np.int64(keys[at]) * buckets >> 32]
-            for column in range(classes):
-                totals[column] += weights[column]
+        # Unsigned, so that the compiler does not check each index for a negative one.
+        for at in range(np.uint64(key_offsets[word]), np.uint64(key_offsets[word + 1])):
+            bucket = np.uint64(np.int64(keys[at]) * buckets >> 32)
+            for column in range(np.uint64(classes)):
+                totals[column] += steps[bucket, column]
         scale, top = step * word_scale(key_offsets[word + 1] - key_offsets[word]), totals.max()
         for column in range(classes):
             votes[word, column] = max((totals[column] - top) * scale, -LOUDEST)

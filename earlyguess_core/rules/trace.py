@@ -177,12 +177,14 @@ def summarise(
                 first = label if leads else first
                 best, runner_up = max(best, score), max(runner_up, min(best, score))
             # Summed against the runner-up, so that a long lead never rounds to certainty.
-            rest = np.float32(1)
+            rest, last, odds = np.float32(1), runner_up, np.float32(1)
             for place in range(label_count - 2):
                 label = place + (place >= min(first, second))
                 label += label >= max(first, second)
                 score = scores[row, label] + shifts[label] * unscale
-                rest += np.exp((score - runner_up) * np.float32(scale))
+                if score != last:  # under ``any``, most labels score as the one before
+                    last, odds = score, np.exp((score - runner_up) * np.float32(scale))
+                rest += odds
             lead = (np.float64(best) - runner_up) * scale
             log_odds = lead - np.log(rest)
             signals[LEADER, row] = first
