@@ -137,6 +137,16 @@ def any_of(toy):
     )
 
 
+KEEP_THE_SOCKET = """const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (data) { send.call(window.socket = this, data); };"""
+
+
+def cut_off(page):
+    """Going offline leaves a socket open. The page must have run ``KEEP_THE_SOCKET``."""
+    page.context.set_offline(True)
+    page.evaluate("socket.close()")
+
+
 def follow(page, name):
     """Go to a page by the navigation, through its group if need be."""
     from earlyguess_ui.navigation import PAGES

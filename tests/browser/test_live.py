@@ -11,7 +11,7 @@ from benchmarks.serving import free_port, serving, settled
 from earlyguess_core.analysis.markers import shipped_markers
 from earlyguess_ui.dialogues import DIALOGUES
 from earlyguess_ui.examples import EXAMPLES
-from helpers import COMMAND, ENVIRONMENT, choose, follow
+from helpers import COMMAND, ENVIRONMENT, KEEP_THE_SOCKET, choose, cut_off, follow
 
 BERNESE = EXAMPLES["gdi"][0].text
 BRITISH = EXAMPLES["en"][0].text
@@ -107,9 +107,9 @@ def test_the_text_outlasts_an_example_another_page_and_a_reload(app, visit):
 
 def test_a_network_cut_loses_no_key(app, visit):
     def watch_the_socket(page):
+        page.add_init_script(KEEP_THE_SOCKET)
         page.add_init_script(
-            """const send = WebSocket.prototype.send;
-            WebSocket.prototype.send = function (data) { send.call(window.socket = this, data); };
+            """
             new MutationObserver(() => (window.asked ||= !!document.querySelector("[role=dialog]")))
               .observe(document, { subtree: true, childList: true });"""
         )
@@ -118,8 +118,7 @@ def test_a_network_cut_loses_no_key(app, visit):
     box, chips, verdict = parts(page)
     box.press_sequentially(typed := "mir hei ")
     expect(chips).to_have_count(2)
-    page.context.set_offline(True)
-    page.evaluate("socket.close()")
+    cut_off(page)
     while not page.evaluate("window.asked") and len(typed) < 500:  # Streamlit's own dialog
         page.keyboard.type("viu ", delay=60)
         typed += "viu "

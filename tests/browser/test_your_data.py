@@ -14,10 +14,11 @@ import openpyxl
 import psutil
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import earlyguess_core as eg
 from benchmarks.serving import serving, settled
-from helpers import COMMAND, ENVIRONMENT, choose, follow, made_up, shifted
+from helpers import COMMAND, ENVIRONMENT, KEEP_THE_SOCKET, choose, cut_off, follow, made_up, shifted
 
 HOSTILE = {
     "north": "<img src=x>**N**",
@@ -210,6 +211,29 @@ def test_a_job_goes_on_across_pages_on_a_phone_while_another_visitor_waits(app, 
     click(other, "Cancel")
     wait_for_workers(app, 0)
     expect(shelf(other)).to_have_count(0)
+
+
+def test_a_typist_who_is_cut_off_as_a_job_starts_gets_a_new_session_and_goes_on(app, visit):
+    sessions = set()
+
+    def note_session(message):
+        sessions.add(ForwardMsg.FromString(message).new_session.initialize.session_id)
+
+    def watch(page):
+        page.on("websocket", lambda socket: socket.on("framereceived", note_session))
+        page.add_init_script(KEEP_THE_SOCKET)
+
+    typist, other = visit(f"{app.url}/?family=gdi", watch), visit(f"{app.url}/Your_data")
+    typist.get_by_test_id("eg-input").fill("mir hei ")
+    expect(typist.get_by_test_id("eg-word")).to_have_count(2)
+    upload(other, "Train a guesser", "theirs.csv", table(TEXTS, LABELS, header="text,label"))
+    cut_off(typist)
+    click(other, "Train on")
+    click(other, "Cancel")
+    typist.keyboard.type("gseit")
+    typist.context.set_offline(False)
+    expect(typist.get_by_test_id("eg-word")).to_have_text(["mir", "hei", "gseit"])
+    assert len(sessions - {""}) == 2 and typist.url.endswith("family=gdi")
 
 
 def wait_for_workers(app, count):
