@@ -206,6 +206,26 @@ def test_the_svm_is_scikit_learns_pipeline(settings):
     np.testing.assert_allclose(guesser.trace(probes).scores, expected, atol=2e-3)
 
 
+@pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
+def test_finishing_only_the_first_token_changes_no_score(tiny_bert, kind):
+    import torch
+    import transformers
+    from tokenizers import Tokenizer
+
+    from earlyguess_core.scorer.neural.transformer import TransformerScorer
+
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(
+        kind, vocab_size=500, intermediate_size=16, initializer_range=1.0, **sizes
+    )
+    model = transformers.AutoModelForSequenceClassification.from_config(config).eval()
+    tokenizer = Tokenizer.from_file(f"{tiny_bert['model']}/tokenizer.json")
+    with torch.no_grad():
+        plain = [model(torch.tensor([tokenizer.encode(text).ids])).logits[0] for text in TEXTS]
+    scorer = TransformerScorer(model, tokenizer, 128, bfloat16=False, small=False)
+    np.testing.assert_allclose(scorer.score_texts(TEXTS), np.stack(plain), atol=1e-3)
+
+
 def test_indic_bert_keeps_devanagari_vowel_signs(tmp_path):
     """On a tiny ALBERT that, like that model, comes with only a SentencePiece file."""
     transformers = pytest.importorskip("transformers")

@@ -70,8 +70,8 @@ def lessons(examples: Examples, *, max_texts: int, prefixes: bool) -> Callable[[
     return lesson
 
 
-def _batches(texts: Sequence[str], size: int, generator: np.random.Generator) -> list[Array]:
-    lengths, order = np.array([len(text) for text in texts]), generator.permutation(len(texts))
+def _batches(lengths: Array, size: int, generator: np.random.Generator) -> list[Array]:
+    order = generator.permutation(len(lengths))
     pools = (order[start : start + size * _POOL] for start in range(0, len(order), size * _POOL))
     order = np.concatenate([pool[np.argsort(lengths[pool], kind="stable")] for pool in pools])
     return [
@@ -88,8 +88,12 @@ def train_module(
     progress: Progress,
     *,
     decay: bool,
+    length: Callable[[str], int] = len,
 ) -> None:
-    """Adam on ``module``. With ``settings.checkpoint``, a killed run goes on where it was."""
+    """Adam on ``module``. With ``settings.checkpoint``, a killed run goes on where it was.
+
+    ``length`` is a text's, in whatever ``logits`` pads.
+    """
     if not settings.epochs or not settings.batch_size:
         raise EarlyGuessError("epochs and batch_size must be at least 1.")
     module.to(device()).train()
@@ -99,9 +103,8 @@ def train_module(
     step, saved_at = 0, time.monotonic()
     for epoch in range(settings.epochs):
         texts, targets = lesson(epoch)
-        batches = _batches(
-            texts, settings.batch_size, np.random.default_rng([examples.seed, epoch])
-        )
+        generator = np.random.default_rng([examples.seed, epoch])
+        batches = _batches(np.array(list(map(length, texts))), settings.batch_size, generator)
         steps = len(batches) * settings.epochs
         for batch in batches:
             step += 1

@@ -30,6 +30,8 @@ from .shrinking import distilling, prune_vocabulary
 
 # Below this width bfloat16 gains little, and float32 keeps a stream equal to a batch.
 _WIDE = 512
+# Their classifiers read the first token alone, so the last layer need not finish the others.
+_READS_FIRST_TOKEN = ("bert", "roberta", "xlm-roberta")
 # Settings of a saved model that could make transformers fetch or run code.
 _UNSAFE = ("auto_map", "implementation", "quantization", "kernel", "pipelines", "backbone")
 
@@ -75,7 +77,14 @@ class TransformerScorer:
             tokens = (each.ids for each in scorer.tokenizer.encode_batch_fast(texts))
             with only_used_embeddings(scorer.model, chain.from_iterable(tokens)):
                 modules.train_module(
-                    scorer.model, scorer._logits, lesson, part, options, report, decay=True
+                    scorer.model,
+                    scorer._logits,
+                    lesson,
+                    part,
+                    options,
+                    report,
+                    decay=True,
+                    length=lambda text: len(scorer.tokenizer.encode(text)),
                 )
             # Rounded now, so that the calibration is of the model that is saved.
             return cls.unpack(scorer.pack(), part.label_count) if options.small else scorer
@@ -118,6 +127,9 @@ class TransformerScorer:
     def __post_init__(self) -> None:
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(self.max_length)
+        if self.model.config.model_type in _READS_FIRST_TOKEN:
+            last = self.model.base_model.encoder.layer[-1]
+            last.attention.output.register_forward_pre_hook(_first_token)
 
     @property
     def _is_halved(self) -> bool:
@@ -188,6 +200,10 @@ class TransformerScorer:
             parts.value("bfloat16", bool),
             parts.value("small", bool),
         )
+
+
+def _first_token(_: Any, states: tuple[torch.Tensor, ...]) -> tuple[torch.Tensor, ...]:
+    return tuple(each[:, :1] for each in states)
 
 
 def _safe(config: dict[str, Any]) -> dict[str, Any]:
