@@ -39,6 +39,10 @@ def rule_grid(grid: pd.DataFrame, marked: tuple[str, int] | None) -> Spec:
     return heat_map(cells, "Rule", "Minimum length (words)", "Accuracy")
 
 
+def is_sample(run: Run) -> bool:
+    return run.sampling is not None
+
+
 def paired(run: Run, other: Results) -> pd.DataFrame:
     return compare(run, other.run())
 

@@ -36,9 +36,7 @@ def _shipped_texts(corpus: str, run: Run) -> list[str] | None:
             return None
         fetch(corpus, split="test", progress=progress_bar())
         st.rerun()
-    return _test_texts(
-        corpus, run.provenance.get("texts_sha256"), run.provenance.get("sample"), run
-    )
+    return _test_texts(corpus, run.provenance.get("texts_sha256"), run.sampling, run)
 
 
 @st.cache_resource(show_spinner=False, max_entries=2)

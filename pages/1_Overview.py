@@ -154,8 +154,9 @@ def scorers(choice: Choice) -> None:
     found = []
     for name in catalogue.run_names(choice.corpus):
         with problems():
-            rows = catalogue.results(choice.corpus, name).of(overview.summary)
-            found.append(rows.assign(row=scorer_title(name), group=list(READINGS)))
+            of = catalogue.results(choice.corpus, name).of
+            title = scorer_title(name) + (" (sample)" if of(figures.is_sample) else "")
+            found.append(of(overview.summary).assign(row=title, group=list(READINGS)))
     if not found:
         return
     rows = pd.concat(found, ignore_index=True)
@@ -184,7 +185,10 @@ def differences(choice: Choice, others: list[str]) -> None:
     found = choice.results.of(figures.paired, catalogue.results(choice.corpus, other))
     rows = found.mul([1 if name == "early_words" else 100 for name in found.index], axis=0)
     rows["name"], rows["interval"] = rows.index.map(COMPARED), intervals(rows.low, rows.high, 1)
-    note("Both read the same texts. Where the interval holds 0, the difference may be chance.")
+    note(
+        "Counted on the texts that both read. Where the interval holds 0, the difference may be "
+        "chance."
+    )
     headings = {"name": "Figure", "difference": "Difference", "interval": "95% interval"}
     headings |= {"run": "This scorer", "other": "The other"}
     table(rows, "differences", headings, {**choice.about, "against": other, **DEPLOYED})

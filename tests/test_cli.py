@@ -209,6 +209,7 @@ def test_a_search_feeds_train(run, tmp_path):
         ("tune --corpus gdi -o a --encoding cp1252", "--encoding"),
         ("study gdi-svm --workers 2", "--workers"),
         ("rebuild gdi --run ensemble --set C=1", "--set"),
+        ("rebuild any --test-words 900", "--test-words"),
     ],
 )
 def test_no_option_is_ignored(run, tmp_path, arguments, flag):

@@ -3,10 +3,12 @@ import threading
 
 import pytest
 
-from earlyguess_core import EarlyGuessError
+from earlyguess_core import EarlyGuessError, compare
+from earlyguess_core.cli import main
 from earlyguess_core.papers import corpora, fetching, others
 from earlyguess_core.papers.rebuilding import rebuild
 from earlyguess_core.papers.recipes import ENSEMBLES
+from earlyguess_core.papers.run_texts import run_texts
 from earlyguess_core.runs.shipped import open_run
 from helpers import ENVIRONMENT, earlyguess, made_up
 
@@ -59,20 +61,39 @@ def test_a_missing_corpus_says_how_to_get_it(tmp_path):
         corpora.read("adi", "test", tmp_path)
 
 
-def test_rebuilding_runs_and_their_ensemble(tmp_path, monkeypatch):
+@pytest.fixture
+def models(tmp_path, monkeypatch):
+    """A folder to rebuild into, from a made-up ILI."""
     monkeypatch.setenv("EARLYGUESS_DATA", str(tmp_path))
     monkeypatch.setitem(ENSEMBLES, "ili", ("ngram", "svm"))
     monkeypatch.setattr("earlyguess_core.papers.rebuilding.neighbours", lambda _: {})
     (tmp_path / "ili").mkdir()
     for seed, file in enumerate(("dev.txt", "gold.txt")):
         (tmp_path / "ili" / file).write_text("".join(map("{}\t{}\n".format, *made_up(400, seed))))
-    models = tmp_path / "models"
+    return tmp_path / "models"
+
+
+def test_rebuilding_runs_and_their_ensemble(models):
     built = [rebuild("ili", name, models, overwrite=False) for name in ("ngram", "svm", "ensemble")]
     assert open_run("ili", "ensemble", "test", models).fingerprint == built[2].test.fingerprint
     assert "dev file only" in built[0].test.provenance["trained_on"]
     rebuild("ili", "svm", models, overwrite=True, settings={"C": 0.01})
     with pytest.raises(EarlyGuessError, match="earlyguess rebuild ili --run ensemble"):
         open_run("ili", "ensemble", "test", models)
+
+
+def test_a_run_of_a_sample_is_the_sample_of_the_whole_run(models):
+    whole = rebuild("ili", "svm", models, overwrite=False).test
+    assert main(f"rebuild ili --run svm --test-words 900 --overwrite --out {models}".split()) == 0
+    part = open_run("ili", "svm", "test", models)
+    assert len(part.trace) < len(whole.trace) / 2
+    assert part.fingerprint == whole.sample(900).fingerprint
+    assert [len(text.split()) for text in run_texts("ili", part)] == part.trace.lengths.tolist()
+    for pair in ((part, whole), (whole, part)):
+        assert not compare(*pair)[["difference", "low", "high"]].any(axis=None)
+    rebuild("ili", "ngram", models, overwrite=False)
+    with pytest.raises(EarlyGuessError, match="svm scored only a sample"):
+        rebuild("ili", "ensemble", models, overwrite=False)
 
 
 @pytest.fixture

@@ -27,7 +27,11 @@ def compare(
 
     The difference is ``run`` less ``other``, and the 95% interval resamples both alike: by speaker
     if either run has groups. To compare two rules, pass one run twice and give ``other_rule``.
+    Where one run holds a sample of the other's texts, both are counted on that sample.
     """
+    if not isinstance(run, Run) or not isinstance(other, Run):
+        raise EarlyGuessError("compare takes two runs. Make one with evaluate or load_run.")
+    run, other = _cut_to_match(run, other), _cut_to_match(other, run)
     _check_paired(run, other)
     resampler = Resampler.of(run if run.groups is not None else replace(run, groups=other.groups))
     stopping = (rule, rule if other_rule is None else other_rule)
@@ -47,9 +51,13 @@ def compare(
     return table.rename_axis("figure")
 
 
+def _cut_to_match(run: Run, other: Run) -> Run:
+    if other.sampling and other.sampling.of_texts == len(run.trace):
+        return run.sample(other.sampling.words, other.sampling.seed)
+    return run
+
+
 def _check_paired(run: Run, other: Run) -> None:
-    if not isinstance(run, Run) or not isinstance(other, Run):
-        raise EarlyGuessError("compare takes two runs. Make one with evaluate or load_run.")
     digests = {each.provenance.get("texts_sha256") for each in (run, other)} - {None}
     if len(digests) > 1 or not np.array_equal(run.trace.lengths, other.trace.lengths):
         raise EarlyGuessError(

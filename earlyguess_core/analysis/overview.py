@@ -89,8 +89,10 @@ def trained_on(run: Run) -> str:
         text += f", for {settings.get('epochs')} epochs in batches of {settings.get('batch_size')}"
     if settings.get("max_texts"):
         text += f", on a seeded sample of {settings['max_texts']} texts"
-    if sample := about.get("sample"):
-        text += f". Scored on a seeded sample: {len(run.trace):,} of {sample.get('of_texts')} texts"
+    if run.sampling:
+        text += (
+            f". Scored on a seeded sample: {len(run.trace):,} of {run.sampling.of_texts:,} texts"
+        )
     return text + "."
 
 

@@ -317,6 +317,8 @@ def parser() -> Parser:
     about = "a recipe (default: ngram), or table-2 for all of the 2022 paper's; may be repeated"
     rebuild.add_argument("--run", action="append", metavar="RECIPE", help=about)
     _settings(rebuild)
+    about = "score only a seeded sample of the test texts, of about N words: for a slow model"
+    rebuild.add_argument("--test-words", type=_count, metavar="N", help=about)
     _out(rebuild, "a folder (default: the shipped models)", required=False)
 
     data = commands.add_parser("data", help="download the corpora").add_subparsers(required=True)

@@ -93,7 +93,7 @@ def _show_sizes(run: runs.Run) -> None:
     sizes = overview.sizes(run)
     say(
         f"{sizes['texts']:,} texts, {sizes['fragments']:,} prefixes. Trained on: "
-        f"{run.provenance.get('trained_on')}."
+        f"{overview.trained_on(run)}"
     )
     if run.caveat:
         say(run.caveat)

@@ -29,11 +29,10 @@ def rebuild(options: Namespace) -> None:
     from ..papers.recipes import PAPER_MODELS
 
     if options.run == ["ensemble"]:
-        refuse(options, "set", "on an ensemble, which only weighs its members' runs")
+        refuse(options, "set test_words", "on an ensemble, which only weighs its members' runs")
     names = [name for name in options.corpora if name != all_families.NAME]
     if all_families.NAME in options.corpora:
-        for option in ("run", "set"):
-            refuse(options, option, "on any, which is made of the other guessers")
+        refuse(options, "run set test_words", "on any, which is made of the other guessers")
     models, missing, members = options.out or bundled("models"), [], {}
     for corpus in [known(name).name for name in names] if options.corpora else CORPORA:
         for asked in options.run or ["ngram"]:
@@ -67,6 +66,7 @@ def _rebuild_run(corpus: str, name: str, models: Path, options: Namespace) -> "T
             models,
             overwrite=options.overwrite,
             settings=dict(options.set),
+            test_words=options.test_words,
             progress=progress,
         )
     print(f"{corpus} {name}: {run.outcome('full').accuracy:.1%} on whole test texts")

@@ -1,6 +1,6 @@
 """From a guesser and labelled texts to a run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..base.arrays import Array
@@ -10,7 +10,7 @@ from ..base.workers import Workers
 from ..errors import EarlyGuessError
 from ..fitting.splitting import group_numbers
 from ..rules.trace import Trace
-from ..runs.run import Run, as_stored
+from ..runs.run import Run, Sampling, as_stored
 from .guesser import Guesser
 
 _TEXTS_A_STEP = 1000  # so that progress shows with a slow scorer
@@ -56,3 +56,16 @@ def evaluate(
         progress("Scoring every prefix", done / len(source))
     run = make_run(guesser, Trace.join(traces), gold, speakers)
     return run.noting(split="test", texts_sha256=digest(source))
+
+
+def evaluate_sample(
+    guesser: Guesser, texts: Sequence[str], labels: Sequence[str], words: int, progress: Progress
+) -> Run:
+    """``evaluate(...).sample(words)``, without scoring the texts that it leaves out."""
+    sampling = Sampling(words, seed=0, of_texts=len(texts))
+    chosen = sampling.among([len(text.split()) for text in texts])
+    rows = [texts[text] for text in chosen], [labels[text] for text in chosen]
+    run = evaluate(guesser, *rows, progress=progress)
+    if len(chosen) == len(texts):
+        return run
+    return run.noting(texts_sha256=digest(texts), sample=sampling._asdict())

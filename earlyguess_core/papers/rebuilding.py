@@ -9,7 +9,8 @@ import numpy as np
 
 from ..analysis.markers import write_markers
 from ..base.progress import Progress, quiet
-from ..guesser.evaluating import evaluate
+from ..errors import EarlyGuessError
+from ..guesser.evaluating import evaluate, evaluate_sample
 from ..guesser.guesser import Guesser
 from ..runs.run import Run, blended, member_logs
 from ..runs.shipped import SPLITS, open_run, run_path
@@ -93,9 +94,13 @@ def rebuild(
     *,
     overwrite: bool,
     settings: Mapping[str, Any] | None = None,
+    test_words: int | None = None,
     progress: Progress = quiet,
 ) -> Rebuilt:
-    """Write a recipe's two runs under ``models``, and its guesser if one is shipped."""
+    """Write a recipe's two runs under ``models``, and its guesser if one is shipped.
+
+    With ``test_words``, a slow model scores only a seeded sample of the test texts.
+    """
     paths = {split: run_path(corpus, name, split, models) for split in SPLITS}
     guesser_path = [models / GUESSERS[corpus, name]] if (corpus, name) in GUESSERS else []
     for path in (*paths.values(), *guesser_path):
@@ -110,15 +115,19 @@ def rebuild(
     # The shipped ILI figures are those of its dev file, whether or not the training file is here.
     options = recipe_options(corpus, name, *corpora.training_data(corpus, ili_dev_only=True))
     guesser, dev, _ = trained = _train(corpus, name, options, settings, progress)
-    run = evaluate(guesser, *test, progress=progress).noting(corpus=corpus)
+    if test_words:
+        run = evaluate_sample(guesser, test.texts, test.labels, test_words, progress)
+    else:
+        run = evaluate(guesser, *test, progress=progress)
+    run = run.noting(corpus=corpus)
     scores = guesser.card.scores | run.headline("test")
     for path in guesser_path:
         replace(guesser, card=replace(guesser.card, scores=scores)).save(path, overwrite=overwrite)
     if name == "ngram":
         write_markers(guesser, options["texts"], options["labels"], models)
     words = _SAMPLED_WORDS.get(corpus, {"dev": _DEV_WORDS, "test": len(run.correct)})
-    for split, each in (("dev", dev), ("test", run)):
-        each.sample(words[split]).save(paths[split], overwrite=overwrite)
+    dev.sample(words["dev"]).save(paths["dev"], overwrite=overwrite)
+    (run if test_words else run.sample(words["test"])).save(paths["test"], overwrite=overwrite)
     return Rebuilt(run, trained)
 
 
@@ -140,6 +149,11 @@ def rebuild_any(
 def _ensemble_runs(corpus: str, models: Path) -> dict[str, Run]:
     names = ENSEMBLES[corpus]
     members = {split: [open_run(corpus, name, split, models) for name in names] for split in SPLITS}
+    if sampled := [name for name, run in zip(names, members["test"], strict=True) if run.sampling]:
+        raise EarlyGuessError(
+            f"An ensemble needs every test text, but {', '.join(sampled)} scored only a sample. "
+            "Rebuild that without --test-words."
+        )
     first = members["dev"][0]
     weights = fit_weights(member_logs(members["dev"]), first.trace.offsets, first.gold_columns)
     settings = {

@@ -1,6 +1,5 @@
 """The texts behind a shipped run, which the run itself does not hold."""
 
-from ..base.arrays import sample_texts
 from ..base.inputs import digest
 from ..errors import EarlyGuessError
 from ..runs.run import Run
@@ -15,7 +14,6 @@ def run_texts(corpus: str, run: Run) -> list[str]:
             f"The test file of {corpus} is not the one that this run scored. Delete it and run "
             f"`earlyguess data fetch {corpus}`."
         )
-    if not (sample := run.provenance.get("sample")):
+    if not run.sampling:
         return texts
-    lengths = [len(text.split()) for text in texts]
-    return [texts[text] for text in sample_texts(lengths, sample["words"], sample["seed"])]
+    return [texts[text] for text in run.sampling.among([len(text.split()) for text in texts])]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..base.arrays import Array, offsets_of, sample_texts
 from ..base.tally import Tally
@@ -49,6 +50,18 @@ class Outcome(NamedTuple):
         return float(self.right.mean())
 
 
+class Sampling(NamedTuple):
+    """How a run's texts were drawn from a larger set."""
+
+    words: int
+    seed: int
+    of_texts: int
+
+    def among(self, lengths: ArrayLike) -> Array:
+        """Which of the larger set's texts, given their numbers of words."""
+        return sample_texts(lengths, self.words, self.seed)
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """Every chart and table is a function of one of these."""
@@ -82,6 +95,11 @@ class Run:
     def is_hollow(self) -> bool:
         """A shipped ensemble's file has zeros for scores: its members' runs give the real ones."""
         return "members" in self.provenance and not self.trace.scores.any()
+
+    @property
+    def sampling(self) -> Sampling | None:
+        about = self.provenance.get("sample")
+        return Sampling(**about) if about else None
 
     @property
     def caveat(self) -> str:
@@ -150,12 +168,12 @@ class Run:
         return replace(self, provenance={**self.provenance, **provenance})
 
     def sample(self, words: int, seed: int = 0) -> Run:
-        """A seeded sample of whole texts; ``arrays.sample_texts`` says which."""
-        texts = sample_texts(self.trace.lengths, words, seed)
+        """A seeded sample of whole texts, with about this many words."""
+        sampling = Sampling(words, seed, len(self.trace))
+        texts = sampling.among(self.trace.lengths)
         if len(texts) == len(self.trace):
             return self
-        about = {"words": words, "seed": seed, "of_texts": len(self.trace)}
-        return self.take(texts).noting(sample=about)
+        return self.take(texts).noting(sample=sampling._asdict())
 
     def take(self, texts: Array) -> Run:
         groups = None if self.groups is None else self.groups[texts]
