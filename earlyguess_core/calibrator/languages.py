@@ -36,7 +36,13 @@ def listed() -> list[str]:
 
 class _WordList(NamedTuple):
     packed: bytes  # a line for each word, commonest first: a list would be ten times the size
-    shares: Array
+    band_sizes: Array  # the words of a band are a hundredth of a decade rarer than the last's
+
+    @property
+    def shares(self) -> Array:
+        bands = np.arange(len(self.band_sizes))
+        shares = np.repeat(10 ** (-bands / 100), self.band_sizes)[:_LISTED]
+        return shares / shares.sum()
 
     def words(self, most: int = _LISTED) -> list[str]:
         return self.packed.decode().split("\n", most)[:most]
@@ -48,9 +54,8 @@ def _word_list(language: str) -> _WordList:
 
     # wordfreq caches what it reads for good; read the file itself to keep only the top of it.
     bands = wordfreq.read_cBpack(wordfreq.available_languages("small")[language])
-    shares = np.repeat(10 ** (-np.arange(len(bands)) / 100), list(map(len, bands)))[:_LISTED]
     words = islice(chain.from_iterable(bands), _LISTED)
-    return _WordList("\n".join(words).encode(), shares / shares.sum())
+    return _WordList("\n".join(words).encode(), np.array(list(map(len, bands))))
 
 
 def commonest(language: str, count: int) -> tuple[list[str], Array]:

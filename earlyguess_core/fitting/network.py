@@ -52,8 +52,11 @@ def forward(weights: Array, inputs: Array) -> Array:
 def gradient(weights: Array, inputs: Array, upstream: Array) -> Array:
     """The gradient of ``upstream @ forward(weights, inputs)`` in the weights."""
     upstream = upstream.astype(np.float32)
-    units = np.maximum(weights[:, :-2] @ inputs + weights[:, -2:-1], 0)
-    flow = (units > 0) * upstream * weights[:, -1:]
+    # In place: these two arrays are most of a fit's memory.
+    units = weights[:, :-2] @ inputs
+    units += weights[:, -2:-1]
+    flow = (np.maximum(units, 0, out=units) > 0) * upstream
+    flow *= weights[:, -1:]
     flow[0] = upstream
     result = np.column_stack([flow @ inputs.T, flow.sum(1), units @ upstream])
     result[0, -1] = 0
