@@ -46,9 +46,7 @@ def figure_1(choice: Choice, curve: pd.DataFrame) -> None:
         for each in both_lines(scorer_title(name), own, scorer_colour(name))
     ]
     peak, colour = curves.peak(curve), scorer_colour(choice.name)
-    marked: charts.Series = {"text": [f"peak: {peak}"], "showlegend": False}
-    marked["textposition"] = "bottom center"  # the dashed line runs above
-    series.append(charts.points("Peak", [peak], [curve["of_all"].max()], colour, **marked))
+    series.append(charts.points(f"Peak, at word {peak}", [peak], [curve["of_all"].max()], colour))
     span = {"range": [0.4, min(longest, len(curve)) + 0.6]}
     lengths: charts.Series = {
         "type": "bar",

@@ -59,12 +59,15 @@ def test_a_stream_ends_as_guess_does(toy_any, rule):
         )
 
 
-def test_the_shortcut_answers_as_the_general_way_does(toy_any):
+@pytest.mark.parametrize("possible", [slice(None), slice(1, -1), slice(2)])
+def test_the_shortcut_answers_as_the_general_way_does(toy_any, possible):
     """With markup that spans pushes, a new character, and a member that is far behind."""
+    guesser = toy_any.expecting(toy_any.labels[possible])
+    assert guesser.shortcut
     pushes = [*ONE[:12], '<a href="x', 'y">kabek</a> ŋabek', "", *TWO[:20], OTHER[0], ONE[13]]
-    general = replace(toy_any)
+    general = replace(guesser)
     vars(general)["shortcut"] = None
-    quick, slow = toy_any.stream(rule="full"), general.stream(rule="full")
+    quick, slow = guesser.stream(rule="full"), general.stream(rule="full")
     for words in pushes:
         quick.peek(TWO[1])
         assert quick.push(words) == pytest.approx(slow.push(words), abs=1e-5)

@@ -17,7 +17,7 @@ from ..fragmenter.words import Tables, survey
 from ..rules.rule import Rule
 from ..rules.stepping import step, tail_size
 from ..rules.trace import Judge
-from ..scorer.families import Backlog, FamilyScorer, fill_in, spread
+from ..scorer.families import Backlog, FamilyScorer, Layout, fill_in, share_out, spread
 from ..scorer.ngram.scorer import Model, NgramScorer, score_words
 from .shortcut import BEFORE_END, NEEDS_PYTHON, Shortcut, needs_python, split_next, words_in
 
@@ -43,6 +43,11 @@ class _MemberParts(NamedTuple):
     end: int
 
 
+class _StepParts(NamedTuple):
+    layout: Layout
+    judge: Judge
+
+
 class FamilyShortcut:
     """As ``Shortcut.to_a_rule``. Its memory has the router's part, each member's, and the tail."""
 
@@ -54,7 +59,7 @@ class FamilyShortcut:
         parts = _RouterParts(cleaner.tables, router.routing, scorer.firsts, router.sum_count)
         self._router = Shortcut(_route, parts, [cleaner])
         self._members: dict[int, Shortcut] = {}
-        self._step = Bound(_step, judge)
+        self._step = Bound(_step, _StepParts(scorer.layout, judge))
         self._start: Any = Backlog.empty(len(scorer.families)), {}
 
     def _member(self, place: int) -> Shortcut:
@@ -127,6 +132,12 @@ def _ask_member(
 
 @reading_kernel(lambda _, scores, *__: len(scores))
 def _step(
-    boxed: dict[int, Judge], scores: Array, evidence: Array, scope: Array, rule: Rule, tail: Array
+    boxed: dict[int, _StepParts],
+    scores: Array,
+    evidence: Array,
+    scope: Array,
+    rule: Rule,
+    tail: Array,
 ) -> tuple[Any, ...]:
-    return step(scores, evidence, scope, boxed[0], rule, tail)[:]
+    layout, judge = boxed[0]
+    return step(share_out(scores, layout), evidence, scope, judge, rule, tail)[:]

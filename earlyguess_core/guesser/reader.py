@@ -65,7 +65,7 @@ class Reader:
         judge = Judge.of(self.calibrator, self.stopper)
         if isinstance(self.scorer, NgramScorer) and isinstance(self.scope, Scope):
             return Shortcut.to_a_rule(self.cleaner, self.scorer.model, self.scope.voting, judge)
-        if isinstance(self.scorer, FamilyScorer) and self.scorer.possible is None:
+        if isinstance(self.scorer, FamilyScorer):
             return FamilyShortcut(self.cleaner, self.scorer, judge)
         return None
 

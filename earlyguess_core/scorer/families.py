@@ -85,6 +85,13 @@ class Backlog(NamedTuple):
         return due, Backlog(text, tuple(read))
 
 
+class Layout(NamedTuple):
+    """The columns, as the kernels read them."""
+
+    firsts: Array
+    is_possible: Array
+
+
 @dataclass(frozen=True, eq=False)
 class FamilyScorer:
     """A label's score is its family's, plus its own log-probability within the family.
@@ -96,7 +103,7 @@ class FamilyScorer:
     families: tuple[Family, ...]
     # The shipped file only names its members. Any other holds them, to open the same for ever.
     saves_only_names: bool = False
-    possible: Array | None = None  # by label, where a caller has ruled some out
+    ruled_out: tuple[int, ...] = ()  # the columns that a caller does not expect
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -107,6 +114,10 @@ class FamilyScorer:
         """Each family's first column, and then the number of columns."""
         return offsets_of([len(family.used) for family in self.families])
 
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.firsts, ~np.isin(np.arange(self.firsts[-1]), self.ruled_out))
+
     def among(self, possible: Array) -> "FamilyScorer":
         """A family with no possible label becomes another language."""
         is_left = np.logical_or.reduceat(possible, self.firsts[:-1])
@@ -114,18 +125,10 @@ class FamilyScorer:
             each.name for each, left in zip(self.families, is_left, strict=True) if not left
         )
         router = replace(self.router, ruled_out=gone)
-        return replace(self, router=router, possible=None if possible.all() else possible)
+        return replace(self, router=router, ruled_out=tuple(np.flatnonzero(~possible).tolist()))
 
     def shared_out(self, scores: Array) -> Array:
-        """A family's possible labels share all of its probability, so that ruling out a dialect
-        never sends its speakers to another language."""
-        if self.possible is None:
-            return scores
-        whole, kept = (
-            np.logaddexp.reduceat(each, self.firsts[:-1], axis=1)
-            for each in (scores, np.where(self.possible, scores, -np.inf))
-        )
-        return scores + np.where(kept > -np.inf, whole - kept, 0).repeat(np.diff(self.firsts), 1)
+        return share_out(scores, self.layout) if self.ruled_out else scores
 
     def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
         members = len(self.families)
@@ -199,6 +202,26 @@ def spread(by_family: Array, firsts: Array) -> Array:
         for family in range(len(shares)):
             for column in range(firsts[family], firsts[family + 1]):
                 scores[row, column] = by_family[row, family] - shares[family]
+    return scores
+
+
+@reading_kernel(lambda scores, _: len(scores))
+def share_out(scores: Array, layout: Layout) -> Array:
+    """In place. A family's possible labels share all of its probability, so that ruling out a
+    dialect never sends its speakers to another language."""
+    firsts, is_possible = layout
+    for family in range(len(firsts) - 1):
+        first, end = firsts[family], firsts[family + 1]
+        if not 0 < is_possible[first:end].sum() < end - first:
+            continue
+        for row in range(len(scores)):
+            whole = kept = -np.inf
+            for column in range(first, end):
+                whole = np.logaddexp(whole, scores[row, column])
+                if is_possible[column]:
+                    kept = np.logaddexp(kept, scores[row, column])
+            for column in range(first, end):
+                scores[row, column] += whole - kept
     return scores
 
 
