@@ -17,6 +17,8 @@ from earlyguess_core.errors import EarlyGuessError, EarlyGuessWarning
 from earlyguess_core.guesser.loading import load
 from earlyguess_core.training.train import train_with_run
 
+from .memory import trim
+
 
 def _tell(**message: Any) -> None:
     print(json.dumps(message), flush=True)
@@ -24,6 +26,7 @@ def _tell(**message: Any) -> None:
 
 def _progress(message: str, done: float) -> None:
     _tell(progress=[message, float(done)])
+    trim()  # or each step's peak would stand on what the last one freed
 
 
 def _work(job: dict[str, Any]) -> dict[str, Any]:

@@ -24,5 +24,9 @@ def return_freed_memory() -> None:
 def collect() -> None:
     """Free what nothing holds, and hand the pages back. It stalls typing, so use it seldom."""
     gc.collect()
+    trim()
+
+
+def trim() -> None:
     if _IS_GLIBC:
         ctypes.CDLL(None).malloc_trim(0)

@@ -14,6 +14,7 @@ from ..fitting.examples import Examples
 from ..fitting.hashed import Stepped, fit_hashed, weights_for
 from ..fragmenter.cleaning import Cleaner
 from ..fragmenter.fragments import Fragments, fragment
+from ..fragmenter.ngrams import Words
 from . import languages
 from .languages import TEXTS_PER_LANGUAGE
 from .scope import NOTHING, Scope
@@ -29,10 +30,10 @@ _OTHERS_REFUSED, _BOUNDS_WITH_OTHERS = 0.995, (1.25, 2.5)
 _HELD_OUT = slice(19, None, 20)
 
 
-class _Group(NamedTuple):
-    texts: Sequence[str]
-    is_own: bool
-    share: float  # of the weight, however little text there is
+class _Lesson(NamedTuple):
+    words: Words
+    is_own: Array  # for each text
+    weights: Array
 
 
 def scope_of_letters(examples: Examples) -> Scope:
@@ -58,14 +59,15 @@ def fit_scope(
     ]
     others, generator = _sample(others, words, seed), np.random.default_rng(seed)
 
-    def fitted(*groups: _Group) -> Scope:
-        return Scope(letters, *_weights(groups, cleaner, seed), bias=0.0)
+    def fitted(lesson: _Lesson) -> Scope:
+        table = fit_hashed(*lesson, seed)
+        return Scope(letters, *Stepped.of(table[:, 1] - table[:, 0]), bias=0.0)
 
     alike, foreign = languages.background(training, letters, cleaner, generator)
     lists = {name: languages.made_up_texts(name, TEXTS_PER_LANGUAGE, generator) for name in alike}
     disowned = []
     if others and alike:
-        judge = fitted(_Group(own, True, 1), _Group(others, False, 1))
+        judge = fitted(_lesson(own, [others], cleaner))
         disowned = _refused_by(judge, lists, cleaner)
     own, standard = _without_the_standard(own, disowned if disowned == alike else [], cleaner)
     own += [text for name in alike if name not in disowned for text in lists[name]]
@@ -76,8 +78,9 @@ def fit_scope(
     ]
     held_out = others[_HELD_OUT]
     del others[_HELD_OUT]
-    against = [texts for texts in (foreign, others, made_up + standard) if texts]
-    scope = fitted(_Group(own, True, len(against)), *(_Group(each, False, 1) for each in against))
+    lesson = _lesson(own, [foreign, others, made_up + standard], cleaner)
+    del foreign, made_up  # the fit is training's peak of memory
+    scope = fitted(lesson)
     bias = _bias(scope, dev.fragments.compact(), fragment(held_out, cleaner))
     return replace(scope, bias=bias, standards=Standards.fit(standards, own, cleaner))
 
@@ -100,13 +103,14 @@ def _without_the_standard(own: list[str], names: list[str], cleaner: Cleaner) ->
     return languages.Sifted(own, standard)
 
 
-def _weights(groups: Sequence[_Group], cleaner: Cleaner, seed: int) -> Stepped:
-    texts, is_own, shares = zip(*groups, strict=True)
-    fragments = fragment(list(chain(*texts)), cleaner)
-    group = np.repeat(np.arange(len(groups)), list(map(len, texts)))
-    weights = weights_for(fragments, group, np.array(shares))
-    table = fit_hashed(fragments, np.array(is_own, np.int64)[group], weights, seed)
-    return Stepped.of(table[:, 1] - table[:, 0])
+def _lesson(own: list[str], against: Sequence[list[str]], cleaner: Cleaner) -> _Lesson:
+    """Each kind of text to refuse weighs the same, however little there is, and ``own`` as all."""
+    groups = [own, *filter(None, against)]
+    fragments = fragment(list(chain(*groups)), cleaner)
+    group = np.repeat(np.arange(len(groups)), list(map(len, groups)))
+    shares = np.append(len(groups) - 1, np.ones(len(groups) - 1))
+    is_own = (group == 0).astype(np.int64)
+    return _Lesson(fragments.spelled, is_own, weights_for(fragments, group, shares))
 
 
 def _final_scores(scope: Scope, texts: Fragments) -> Array:

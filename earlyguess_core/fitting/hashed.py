@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.arrays import Array
 from ..fragmenter.fragments import Fragments
-from ..fragmenter.ngrams import word_keys
+from ..fragmenter.ngrams import Words, word_keys
 from .linear import Lookup, fit_spans, shuffled_epochs
 
 BUCKETS = 1 << 18
@@ -27,13 +27,13 @@ class Stepped(NamedTuple):
         return cls(np.rint(weights / step).astype(np.int8), step)
 
 
-def fit_hashed(fragments: Fragments, gold: Array, weights: Array, seed: int) -> Array:
+def fit_hashed(words: Words, gold: Array, weights: Array, seed: int) -> Array:
     """A row for each bucket and a column for each class. A text counts ``weights`` times."""
-    keys, key_offsets = word_keys(fragments.spelled)
+    keys, key_offsets = word_keys(words)
     keys //= np.uint32((1 << 32) // BUCKETS)  # in place: they are training's largest array
     buckets = keys.view(np.int32)
-    no_pairs = np.zeros((len(fragments.word_ids), 0), np.int32)
-    lookup = Lookup(fragments.offsets, fragments.word_ids, buckets, key_offsets, no_pairs)
+    no_pairs = np.zeros((len(words.word_ids), 0), np.int32)
+    lookup = Lookup(words.offsets, words.word_ids, buckets, key_offsets, no_pairs)
     table = np.zeros((BUCKETS + 1, gold.max() + 1), np.float32)
     order, rarity = shuffled_epochs(weights, _EPOCHS, seed), np.ones(len(table), np.float32)
     fit_spans(lookup, gold, order, table, rarity, _SPAN, _DROPOUT, _RATE, seed)

@@ -136,7 +136,7 @@ def fragment(texts: Sequence[str], cleaner: Cleaner, context: Context | None = N
     source, found = _surveyed(joined, cleaner)
     if len(found.suspects) or inside:
         del source  # four bytes a character
-        ends = (lengths + 1).cumsum().tolist()
+        ends = (lengths + 1).cumsum().data  # gives Python's numbers, without holding one for each
         joined, inside = _rewritten(joined, ends, found.suspects, cleaner, inside)
         source, found = _surveyed(joined, cleaner)
     del joined
@@ -162,7 +162,7 @@ def _surveyed(text: str, cleaner: Cleaner) -> tuple[Array, Survey]:
 
 
 def _rewritten(
-    joined: str, ends: list[int], suspects: Array, cleaner: Cleaner, inside: Inside
+    joined: str, ends: Sequence[int], suspects: Array, cleaner: Cleaner, inside: Inside
 ) -> tuple[str, Inside]:
     """Clean the suspects, and the words that follow while something is left open in their text.
 

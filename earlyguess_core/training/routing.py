@@ -40,7 +40,7 @@ def fit_router(
     source_of = np.repeat(np.arange(len(sources)), [len(texts) for _, texts in sources])
     gold = np.array([place for place, _ in sources])[source_of]
     shares = np.array([kinds[place].share / len(kinds[place].sources) for place, _ in sources])
-    table = fit_hashed(fragments, gold, weights_for(fragments, source_of, shares), seed)
+    table = fit_hashed(fragments.spelled, gold, weights_for(fragments, source_of, shares), seed)
     languages = tuple(dict.fromkeys(kind.language for kind in kinds))
     language_of = np.array([languages.index(kind.language) for kind in kinds], np.uint8)
     samples = [fragment(kind.held_out, cleaner) for kind in kinds if kind.language.is_family]

@@ -56,10 +56,11 @@ class NgramTable:
     @classmethod
     def _of(cls, keys: Array, counts: Array, weights: Array, smoothing: float) -> "NgramTable":
         largest = max(float(np.abs(weights).max(initial=0)), 1e-6)
-        steps = np.rint(np.sign(weights) * np.sqrt(np.abs(weights) / largest) * 127)
+        steps = np.copysign(np.rint(np.sqrt(np.abs(weights) / largest) * 127), weights)
+        steps = steps.astype(np.int8)
         seen = counts[counts > 0]
         seen = seen.astype(np.min_scalar_type(seen.max(initial=0)))
-        return cls(keys, np.packbits(counts > 0), seen, steps.astype(np.int8), largest, smoothing)
+        return cls(keys, np.packbits(counts > 0), seen, steps, largest, smoothing)
 
     @property
     def label_count(self) -> int:
@@ -109,42 +110,29 @@ class NgramTable:
 
         To learn from one table many times, unpack its ``counts()`` once and pass them in.
         """
-        word_keys, word_offsets = fragments.keys
         pairs = pair_keys(fragments.spelled, np.zeros(2, np.uint64))
-        keys = distinct(self.keys, word_keys, pairs)
-        index = Index.of(keys)
-        lookup = Lookup(
-            fragments.offsets,
-            fragments.word_ids,
-            index.find(word_keys),
-            word_offsets,
-            index.find(pairs),
-        )
-        old = index.find(self.keys)
-        del index, pairs
-        room = min(settings.max_ngrams + len(old), MAX_CELLS // 3 // self.label_count + len(old))
-        kept = _commonest(keys, lookup, weights, old, min(room, MAX_CELLS // self.label_count))
-        moved = np.full(len(keys) + 1, len(kept), np.int32)
-        moved[kept] = np.arange(len(kept))
-        lookup = lookup._replace(
-            word_rows=moved[lookup.word_rows], pair_rows=moved[lookup.pair_rows]
-        )
+        room = min(settings.max_ngrams, MAX_CELLS // 3 // self.label_count) + len(self.keys)
+        room = min(room, MAX_CELLS // self.label_count)
+        keys = _commonest(self.keys, fragments, pairs, weights, room)
+        lookup, old = _lookup(keys, fragments, pairs), keys.searchsorted(self.keys)
+        del pairs
 
-        counts = np.zeros((len(kept) + 1, self.label_count), np.uint32)
-        counts[moved[old]] = self.counts() if own_counts is None else own_counts
+        counts = np.zeros((len(keys) + 1, self.label_count), np.uint32)
+        counts[old] = self.counts() if own_counts is None else own_counts
         count_texts(lookup, gold, weights, counts)
         totals = counts.sum(axis=1, dtype=np.float32) + 1
         rarity = (
             np.log(totals[:-1].max(initial=1) / np.minimum(totals, totals[:-1].max())) + 1
         ) / 6
         table = np.zeros(counts.shape, np.float32)
-        table[moved[old]] = self._weight_of_step()[self.steps.view(np.uint8)]
+        table[old] = self._weight_of_step()[self.steps.view(np.uint8)]
         # Millions of words need fewer passes.
         epochs = min(settings.epochs, max(2, 12_000_000 // max(len(fragments.word_ids), 1)))
         order = shuffled_epochs(weights, epochs, seed)
         steps = settings.span, float(settings.dropout), float(settings.rate)
         fit_spans(lookup, gold, order, table, rarity, *steps, seed)
-        return self._of(keys[kept], counts[:-1], table[:-1], self.smoothing)
+        del lookup, order
+        return self._of(keys, counts[:-1], table[:-1], self.smoothing)
 
     def pack(self) -> Parts:
         names = ("keys", "seen", "seen_counts", "steps")
@@ -170,16 +158,23 @@ class NgramTable:
         )
 
 
-def _commonest(keys: Array, lookup: Lookup, weights: Array, old: Array, room: int) -> Array:
-    """The rows to keep: all the old ones, then by count, with words first and pairs last."""
+def _lookup(keys: Array, fragments: Fragments, pairs: Array) -> Lookup:
+    index, (word_keys, word_offsets) = Index.of(keys), fragments.keys
+    word_rows, pair_rows = index.find(word_keys), index.find(pairs)
+    return Lookup(fragments.offsets, fragments.word_ids, word_rows, word_offsets, pair_rows)
+
+
+def _commonest(old: Array, fragments: Fragments, pairs: Array, weights: Array, room: int) -> Array:
+    """The keys to keep: all the old ones, then by count, with words first and pairs last."""
+    keys = distinct(old, fragments.keys.values, pairs)
     totals = np.zeros((len(keys) + 1, 1), np.uint32)
-    count_texts(lookup, np.zeros(len(weights), np.int64), weights, totals)
+    count_texts(_lookup(keys, fragments, pairs), np.zeros(len(weights), np.int64), weights, totals)
     rank = totals[:-1, 0].astype(np.int64) * 8
     rank += np.array([6, 5, 4, 3, 2, 7, 0, 1])[keys & KIND_MASK] * (rank > 0)
-    rank[old] = 1 << 40
+    rank[keys.searchsorted(old)] = 1 << 40
     kept = np.flatnonzero(rank)
     if len(kept) <= room:
-        return kept
+        return keys[kept]
     cut = np.partition(rank, -room)[-room]
     above = np.flatnonzero(rank > cut)
-    return np.sort(np.append(above, np.flatnonzero(rank == cut)[: room - len(above)]))
+    return keys[np.sort(np.append(above, np.flatnonzero(rank == cut)[: room - len(above)]))]
