@@ -49,8 +49,8 @@ EARLY_GUESSING = {
         },
         (8096, 7842, 7799, 8285, 7975, 7964, 7975, 7240, 8250, 7946, 7964),
         (71.24, 67.17, 66.17, 73.7, 71.8, 72.44, 71.8, 66.44, 74.1, 67.3, 72.4),
-        "We train on ILI's dev file only (10,329 texts, against the paper's 68,453), and test on "
-        "all 9,692 texts where the paper has 9,032.",
+        "We train on ILI's dev file only (10,329 texts, against the paper's 68,453). Our test "
+        "set has 9,692 texts, and the paper's 9,032.",
     ),
     "adi": Published(
         *("BERT-base-cased", 43, "p4&l1", 8, 9.02, None, 74.46, (15.15, 7.45), 2.32),
