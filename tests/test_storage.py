@@ -191,6 +191,13 @@ def test_changed_bytes_never_give_another_guesser(toy, data):
         assert eg.load(io.BytesIO(blob)).guess(TEXTS).equals(toy.guess(TEXTS))
 
 
+@pytest.mark.parametrize("sample", ["x", [1], {"words": 9}, {"words": 9, "seed": 0, "of_texts": 1}])
+def test_a_run_with_a_damaged_note_of_its_sample_is_refused(toy, tmp_path, sample):
+    eg.evaluate(toy, TEXTS, LABELS).noting(sample=sample).save(tmp_path / "run")
+    with pytest.raises(eg.EarlyGuessError, match="is damaged"):
+        eg.load_run(tmp_path / "run")
+
+
 @pytest.mark.parametrize("suffix", ["", ".zip"])
 def test_one_kind_never_replaces_another(toy, tmp_path, suffix):
     run = eg.evaluate(toy, TEXTS, LABELS)

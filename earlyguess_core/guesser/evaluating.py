@@ -10,7 +10,8 @@ from ..base.workers import Workers
 from ..errors import EarlyGuessError
 from ..fitting.splitting import group_numbers
 from ..rules.trace import Trace
-from ..runs.run import Run, Sampling, as_stored
+from ..runs.run import Run, as_stored
+from ..runs.sampling import Sampling
 from .guesser import Guesser
 
 _TEXTS_A_STEP = 1000  # so that progress shows with a slow scorer
@@ -63,9 +64,7 @@ def evaluate_sample(
 ) -> Run:
     """``evaluate(...).sample(words)``, without scoring the texts that it leaves out."""
     sampling = Sampling(words, seed=0, of_texts=len(texts))
-    chosen = sampling.among([len(text.split()) for text in texts])
+    chosen = sampling.among_texts(texts)
     rows = [texts[text] for text in chosen], [labels[text] for text in chosen]
     run = evaluate(guesser, *rows, progress=progress)
-    if len(chosen) == len(texts):
-        return run
-    return run.noting(texts_sha256=digest(texts), sample=sampling._asdict())
+    return run.noting(texts_sha256=digest(texts)).drawn_by(sampling)

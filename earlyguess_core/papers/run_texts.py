@@ -16,4 +16,4 @@ def run_texts(corpus: str, run: Run) -> list[str]:
         )
     if not run.sampling:
         return texts
-    return [texts[text] for text in run.sampling.among([len(text.split()) for text in texts])]
+    return [texts[text] for text in run.sampling.among_texts(texts)]

@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..base.arrays import Array, offsets_of, sample_texts
+from ..base.arrays import Array, offsets_of
 from ..base.tally import Tally
 from ..calibrator.temperature import Calibrator, log_softmax
 from ..errors import EarlyGuessError
@@ -25,6 +24,7 @@ from ..scorer.ensemble import blend
 from ..storage import container
 from ..storage.files import PathLike
 from ..storage.parts import Parts
+from .sampling import Sampling
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,18 +48,6 @@ class Outcome(NamedTuple):
     @property
     def accuracy(self) -> float:
         return float(self.right.mean())
-
-
-class Sampling(NamedTuple):
-    """How a run's texts were drawn from a larger set."""
-
-    words: int
-    seed: int
-    of_texts: int
-
-    def among(self, lengths: ArrayLike) -> Array:
-        """Which of the larger set's texts, given their numbers of words."""
-        return sample_texts(lengths, self.words, self.seed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +87,7 @@ class Run:
     @property
     def sampling(self) -> Sampling | None:
         about = self.provenance.get("sample")
-        return Sampling(**about) if about else None
+        return Sampling.unpack(Parts(about)) if about else None
 
     @property
     def caveat(self) -> str:
@@ -170,10 +158,12 @@ class Run:
     def sample(self, words: int, seed: int = 0) -> Run:
         """A seeded sample of whole texts, with about this many words."""
         sampling = Sampling(words, seed, len(self.trace))
-        texts = sampling.among(self.trace.lengths)
-        if len(texts) == len(self.trace):
-            return self
-        return self.take(texts).noting(sample=sampling._asdict())
+        return self.take(sampling.among(self.trace.lengths)).drawn_by(sampling)
+
+    def drawn_by(self, sampling: Sampling) -> Run:
+        """With a note of how its texts were chosen, unless they are all that there were."""
+        is_whole = len(self.trace) == sampling.of_texts
+        return self if is_whole else self.noting(sample=sampling._asdict())
 
     def take(self, texts: Array) -> Run:
         groups = None if self.groups is None else self.groups[texts]
@@ -235,7 +225,10 @@ class Run:
         )
         thresholds = read_thresholds(parts, usual_words(trace.lengths.mean()))
         groups = parts.array("groups", np.uint32, len(gold)) if "groups" in parts.arrays else None
-        return cls(trace, gold, thresholds, parts.value("provenance", dict), groups)
+        run = cls(trace, gold, thresholds, parts.value("provenance", dict), groups)
+        if run.sampling and run.sampling.of_texts < len(trace):
+            raise ValueError("it has more texts than its sample was drawn from")
+        return run
 
 
 def as_stored(trace: Trace) -> Trace:
