@@ -103,7 +103,7 @@ class FamilyScorer:
     families: tuple[Family, ...]
     # The shipped file only names its members. Any other holds them, to open the same for ever.
     saves_only_names: bool = False
-    ruled_out: tuple[int, ...] = ()  # the columns that a caller does not expect
+    possible: Array | None = None  # for each column, where a caller expects only some
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -116,7 +116,8 @@ class FamilyScorer:
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self.firsts, ~np.isin(np.arange(self.firsts[-1]), self.ruled_out))
+        every = np.full(self.firsts[-1], True)
+        return Layout(self.firsts, every if self.possible is None else self.possible)
 
     def among(self, possible: Array) -> "FamilyScorer":
         """A family with no possible label becomes another language."""
@@ -124,11 +125,10 @@ class FamilyScorer:
         gone = tuple(
             each.name for each, left in zip(self.families, is_left, strict=True) if not left
         )
-        router = replace(self.router, ruled_out=gone)
-        return replace(self, router=router, ruled_out=tuple(np.flatnonzero(~possible).tolist()))
+        return replace(self, router=replace(self.router, ruled_out=gone), possible=possible)
 
     def shared_out(self, scores: Array) -> Array:
-        return share_out(scores, self.layout) if self.ruled_out else scores
+        return scores if self.possible is None else share_out(scores, self.layout)
 
     def score(self, fragments: Fragments, state: Any = None) -> tuple[Array, Any]:
         members = len(self.families)

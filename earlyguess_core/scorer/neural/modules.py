@@ -79,6 +79,10 @@ def _batches(lengths: Array, size: int, generator: np.random.Generator) -> list[
     ]
 
 
+def _characters(texts: list[str]) -> list[int]:
+    return [len(text) for text in texts]
+
+
 def train_module(
     module: nn.Module,
     logits: Callable[[list[str]], torch.Tensor],
@@ -88,11 +92,11 @@ def train_module(
     progress: Progress,
     *,
     decay: bool,
-    length: Callable[[str], int] = len,
+    lengths: Callable[[list[str]], list[int]] = _characters,
 ) -> None:
     """Adam on ``module``. With ``settings.checkpoint``, a killed run goes on where it was.
 
-    ``length`` is a text's, in whatever ``logits`` pads.
+    ``lengths`` are the texts', in whatever ``logits`` pads.
     """
     if not settings.epochs or not settings.batch_size:
         raise EarlyGuessError("epochs and batch_size must be at least 1.")
@@ -104,7 +108,7 @@ def train_module(
     for epoch in range(settings.epochs):
         texts, targets = lesson(epoch)
         generator = np.random.default_rng([examples.seed, epoch])
-        batches = _batches(np.array(list(map(length, texts))), settings.batch_size, generator)
+        batches = _batches(np.array(lengths(texts)), settings.batch_size, generator)
         steps = len(batches) * settings.epochs
         for batch in batches:
             step += 1

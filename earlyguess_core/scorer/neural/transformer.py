@@ -84,7 +84,7 @@ class TransformerScorer:
                     options,
                     report,
                     decay=True,
-                    length=lambda text: len(scorer.tokenizer.encode(text)),
+                    lengths=scorer._token_counts,
                 )
             # Rounded now, so that the calibration is of the model that is saved.
             return cls.unpack(scorer.pack(), part.label_count) if options.small else scorer
@@ -138,6 +138,9 @@ class TransformerScorer:
     @cached_property
     def _reader(self) -> Any:
         return copy.deepcopy(self.model).bfloat16() if self._is_halved else self.model
+
+    def _token_counts(self, texts: list[str]) -> list[int]:
+        return [len(each) for each in self.tokenizer.encode_batch_fast(texts)]
 
     def _logits(self, texts: list[str]) -> torch.Tensor:
         rows = [torch.tensor(each.ids) for each in self.tokenizer.encode_batch_fast(texts)]
