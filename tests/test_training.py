@@ -145,6 +145,26 @@ def test_in_a_scikit_learn_pipeline():
     ).index(10)
 
 
+def test_made_up_texts_are_learned_and_promises_rest_on_the_real_ones():
+    (real, gold), (test, wanted) = made_up(900, marked=0.1), made_up(1500, seed=2, marked=0.1)
+    easy, easy_gold = made_up(3000, seed=1)
+    easy = [f"{label}word {text}" for text, label in zip(easy, easy_gold, strict=True)]
+
+    def trained(**options):
+        return eg.train_with_run(real + easy, gold + easy_gold, none_of_these=False, **options)
+
+    def covered(guesser):
+        sets = guesser.guess(test, coverage=0.9).candidates
+        return np.mean([label in own for label, own in zip(wanted, sets, strict=True)])
+
+    told = trained(made_up=easy)
+    assert set(told.texts) <= set(real)
+    assert told.guesser.guess_one("westword").label == "west"
+    assert covered(trained().guesser) < 0.85 < 0.88 < covered(told.guesser)
+    with pytest.raises(eg.EarlyGuessError, match="Every held-out text of 'north'"):
+        trained(made_up=real + easy)
+
+
 def test_extra_texts_are_learned_and_never_scored():
     texts, labels = made_up(300)
     extra = [f"{text} {label}word" for text, label in zip(*made_up(300, seed=1), strict=True)]

@@ -15,6 +15,7 @@ from ..calibrator.mix import Mix
 from ..calibrator.scope import Scope
 from ..calibrator.temperature import Calibrator
 from ..errors import EarlyGuessError
+from ..fitting.examples import Examples
 from ..guesser.balancing import balanced
 from ..guesser.card import Card
 from ..guesser.evaluating import make_run
@@ -46,6 +47,14 @@ class Scored(NamedTuple):
     held_out: Array  # rising indices of examples
     scores: Array  # their rows
     is_shown: Array  # for each of them, whether it belongs in the guesser's run
+
+    def only(self, is_kept: Array, examples: Examples) -> "Scored":
+        if is_kept.all():  # a copy would add to training's peak of memory
+            return self
+        rows = is_kept.repeat(np.diff(examples.fragments.offsets)[self.held_out])
+        return Scored(
+            self.scorer, self.held_out[is_kept], self.scores[rows], self.is_shown[is_kept]
+        )
 
 
 @dataclass(frozen=True)

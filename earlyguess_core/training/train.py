@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..base.arrays import Array
 from ..base.inputs import as_texts
 from ..base.progress import Progress, quiet
 from ..calibrator.scope_fitting import fit_scope, scope_of_letters
@@ -19,7 +20,7 @@ from ..guesser.guesser import Guesser
 from ..guesser.memory import Memory, bare, fingerprints, record
 from ..rules.thresholds import DEFAULT_LOSS
 from ..scorer import Fitted, scorer_class
-from .preparing import Labelled, prepare
+from .preparing import Labelled, Prepared, prepare
 from .settling import ClassWeight, Scored, Settling, Trained, class_weights, finish
 
 
@@ -39,6 +40,7 @@ def train_with_run(
     dev: Labelled | None = None,
     groups: Iterable[Any] | None = None,
     extra: Labelled = ((), ()),
+    made_up: Iterable[str] = (),
     others: Iterable[str] = (),
     kin: Iterable[str] = (),
     standards: Iterable[str] = (),
@@ -92,6 +94,7 @@ def train_with_run(
     )
     examples = prepared.examples
     class_weights(class_weight, prepared.labels, [1])  # refused before the long work, if at all
+    is_real = _real(prepared, made_up)
     fitted = kind.fit(
         examples, settings or {}, lambda step, done: progress(step, 0.05 + 0.75 * done)
     )
@@ -104,11 +107,25 @@ def train_with_run(
     # With no dev, every fold is as good a test as the first. The papers' runs hold the first only.
     shown = examples.is_dev[fitted.held_out] | (dev is None and strict_split)
     scored = Scored(fitted.scorer, fitted.held_out, fitted.scores, shown)
+    scored = scored.only(is_real[fitted.held_out], examples)
     guesser, run, held_out = finish(prepared, scored, scope, used, how, progress)
     data = {**guesser.card.data, "trained_on": _trained_on(examples, fitted)}
     card, run = replace(guesser.card, data=data), run.noting(trained_on=_run_trained_on(examples))
     memory = _memory_of(examples, fitted)
     return Trained(replace(guesser, card=card, memory=memory, held_out=run), run, held_out)
+
+
+def _real(prepared: Prepared, made_up: Iterable[str]) -> Array:
+    """Which examples may stand for the text to come."""
+    examples, unreal = prepared.examples, set(as_texts(made_up))
+    is_real = np.array([text not in unreal for text in examples.fragments.source], bool)
+    is_held = examples.is_dev & ~examples.unscored
+    if len(lacking := np.setdiff1d(examples.gold[is_held], examples.gold[is_held & is_real])):
+        raise EarlyGuessError(
+            f"Every held-out text of {prepared.labels[lacking[0]]!r} is among made_up. "
+            "Calibrating needs some real texts of each label."
+        )
+    return is_real
 
 
 def _trained_on(examples: Examples, fitted: Fitted) -> str:
