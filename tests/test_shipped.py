@@ -124,7 +124,7 @@ def test_every_run_opens(name):
     for run_name in shipped_runs(name):
         test, dev = (eg.load_run(name, run_name, split=split) for split in ("test", "dev"))
         assert dev.labels == test.labels
-        assert overview.scores(test, "full")["accuracy"] > 1.5 / len(test.labels)
+        assert overview.scores(test, "full")["accuracy"] > 1 / len(test.labels) + 0.2
 
 
 def test_a_recipes_dev_run_is_of_a_model_that_did_not_learn_it(corpus):

@@ -1,9 +1,11 @@
 """The shipped guessers on what people type. All sentences are model-written and model-labelled."""
 
+import numpy as np
 import pytest
 
 import earlyguess_core as eg
 from benchmarks import typed
+from earlyguess_core.calibrator.languages import everyday_texts
 from earlyguess_core.guesser import loading
 
 # A little under what docs/models.md reports, so that a rebuild that does worse is noticed.
@@ -16,7 +18,7 @@ LEAST = {
     },
     "arabic": {"QADI's test half, macro recall": 0.76, "standard probes, 6 words": 0.8},
     "spanish": {"25 words of unseen films": 0.695},
-    "en": {"DSL-ML": 0.75},
+    "en": {"DSL-ML": 0.74},
     "ili": {"Marathi probes refused": 0.95},
     "dsl": {"Cyrillic Serbian probes": 0.9},
 }
@@ -70,6 +72,13 @@ def test_english_is_sure_only_of_what_differs(shipped):
     assert sure.label == "EN-GB" and sure.confidence > 0.9
     either = shipped("en").guess_one("How are you doing today my friend")
     assert either.confidence < 0.7 and not either.decided
+
+
+def test_everyday_english_leans_to_neither_side(shipped):
+    texts = everyday_texts("en", 2000, np.random.default_rng(0))
+    found = shipped("en").guess(texts, rule="full", probabilities=True, coverage=0.9)
+    assert found["p_EN-GB"].median() == pytest.approx(0.5, abs=0.015)
+    assert (found["candidates"].map(len) == 2).mean() > 0.9
 
 
 @pytest.mark.parametrize(

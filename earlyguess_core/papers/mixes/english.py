@@ -23,7 +23,9 @@ _GB, _US = "EN-GB", "EN-US"
 # that, the commoner form is everybody's, as "practice" and "dialogue" are.
 _BOTH_WRITE_AMERICAN, _BOTH_WRITE_BRITISH = -1.0, 0.55
 _PLAIN_WORDS = 20_000
-_NEWS_STARTS = 4  # news is read from each of its first words, or the pairs would drown it
+# News is read from each of its first words, or the pairs would drown it. There is half as much
+# British news: read only as often, it would leave every ordinary word looking American.
+_NEWS_STARTS, _BRITISH_STARTS = 2, 4
 
 
 class _Contrast(NamedTuple):
@@ -77,12 +79,14 @@ def english() -> Mix:
         Row(" ".join(row.text.split()[start:]), label, row.text)
         for row in bared(news)
         for label in row.label.split(",")  # a text that shows neither variety has both labels
-        for start in range(_NEWS_STARTS)
+        for start in range(_BRITISH_STARTS if row.label == _GB else _NEWS_STARTS)
     ]
-    rows += _pairs(contrasts, list(map(bare, web)), Random(0))
+    pairs = list(_pairs(contrasts, list(map(bare, web)), Random(0)))
+    rows += pairs
     names = cased.english([row.text for row in news] + web)
     return mix_of(
         rows,
         groups=[row.source for row in rows],
+        made_up=[row.text for row in pairs],
         ignore=names.difference(*(" ".join(contrast).split() for contrast in contrasts)),
     )
