@@ -163,6 +163,8 @@ def test_made_up_texts_are_learned_and_promises_rest_on_the_real_ones():
     assert covered(trained().guesser) < 0.85 < 0.88 < covered(told.guesser)
     with pytest.raises(eg.EarlyGuessError, match="Every held-out text of 'north'"):
         trained(made_up=real + easy)
+    with pytest.raises(eg.EarlyGuessError, match="none of these is among them"):
+        eg.train(real, gold, made_up=easy)
 
 
 def test_extra_texts_are_learned_and_never_scored():

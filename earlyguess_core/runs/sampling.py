@@ -16,7 +16,7 @@ class Sampling(NamedTuple):
 
     @classmethod
     def unpack(cls, parts: Parts) -> "Sampling":
-        return cls(*(int(parts.number(name, 0, 2**53)) for name in cls._fields))
+        return cls(*(int(parts.number(name, high=2**53)) for name in cls._fields))
 
     def among(self, lengths: ArrayLike) -> Array:
         """Which of the larger set's texts, given their numbers of words."""

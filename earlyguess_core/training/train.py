@@ -119,6 +119,11 @@ def _real(prepared: Prepared, made_up: Iterable[str]) -> Array:
     """Which examples may stand for the text to come."""
     examples, unreal = prepared.examples, set(as_texts(made_up))
     is_real = np.array([text not in unreal for text in examples.fragments.source], bool)
+    if unreal and is_real.all():
+        raise EarlyGuessError(
+            "made_up marks some of the training texts, but none of these is among them. "
+            "To add texts, use extra."
+        )
     is_held = examples.is_dev & ~examples.unscored
     if len(lacking := np.setdiff1d(examples.gold[is_held], examples.gold[is_held & is_real])):
         raise EarlyGuessError(
