@@ -158,7 +158,8 @@ class Run:
     def sample(self, words: int, seed: int = 0) -> Run:
         """A seeded sample of whole texts, with about this many words."""
         sampling = Sampling(words, seed, len(self.trace))
-        return self.take(sampling.among(self.trace.lengths)).drawn_by(sampling)
+        texts = sampling.among(self.trace.lengths)
+        return self if len(texts) == len(self.trace) else self.take(texts).drawn_by(sampling)
 
     def drawn_by(self, sampling: Sampling) -> Run:
         """With a note of how its texts were chosen, unless they are all that there were."""
@@ -226,7 +227,8 @@ class Run:
         thresholds = read_thresholds(parts, usual_words(trace.lengths.mean()))
         groups = parts.array("groups", np.uint32, len(gold)) if "groups" in parts.arrays else None
         run = cls(trace, gold, thresholds, parts.value("provenance", dict), groups)
-        if run.sampling and run.sampling.of_texts < len(trace):
+        sampling = run.sampling  # read now, so that a damaged note is refused
+        if sampling and sampling.of_texts < len(trace):
             raise ValueError("it has more texts than its sample was drawn from")
         return run
 

@@ -116,8 +116,8 @@ class FamilyScorer:
 
     @cached_property
     def layout(self) -> Layout:
-        every = np.full(self.firsts[-1], True)
-        return Layout(self.firsts, every if self.possible is None else self.possible)
+        possible = np.full(self.firsts[-1], True) if self.possible is None else self.possible
+        return Layout(self.firsts, possible)
 
     def among(self, possible: Array) -> "FamilyScorer":
         """A family with no possible label becomes another language."""
