@@ -23,7 +23,9 @@ def normal(*shape):
 def fit_mixer():
     word_ids = np.random.default_rng(1).integers(-1, 40, ROWS).astype(np.int32)
     views = normal(WORD_INPUTS, 40, 3), normal(PAIR_INPUTS, ROWS, 3)
-    Mixer.fit(Opinions(OFFSETS, word_ids, *views), GOLD, normal(3), 0, scarce=False)
+    Mixer.fit(
+        Opinions(OFFSETS, word_ids, *views), GOLD, normal(3), 0, scarce=False, has_lexicon=False
+    )
 
 
 def fit_calibrator():

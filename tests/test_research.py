@@ -83,6 +83,8 @@ def test_a_shipped_list_holds_only_common_words(toy, tmp_path):
     write_markers(named, [*texts, "zuzuekek zuzuekek"], [*labels, "north"], tmp_path)
     table = shipped_markers("gdi", tmp_path)
     assert len(table) == 60 and table["count"].min() >= 20
+    write_markers(named, [*texts[:9], "zuzuekek"], [*labels[:9], "north"], tmp_path, {"zuzuekek"})
+    assert shipped_markers("gdi", tmp_path)["word"].tolist() == ["zuzuekek"]
     with pytest.raises(eg.EarlyGuessError, match="no list"):
         shipped_markers("ili", tmp_path)
 

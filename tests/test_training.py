@@ -167,6 +167,13 @@ def test_made_up_texts_are_learned_and_promises_rest_on_the_real_ones():
         eg.train(real, gold, made_up=easy)
 
 
+def test_made_up_texts_do_not_widen_what_is_accepted():
+    odd = [f"der und nicht {n} ist das" for n in ("auch", "ich", "sie", "wir", "mit", "aber")]
+    extra = odd, LABELS[: len(odd)]
+    assert eg.train(TEXTS, LABELS, extra=extra).guess_one(odd[0]).label != "und"
+    assert eg.train(TEXTS, LABELS, extra=extra, made_up=odd).guess_one(odd[0]).label == "und"
+
+
 def test_extra_texts_are_learned_and_never_scored():
     texts, labels = made_up(300)
     extra = [f"{text} {label}word" for text, label in zip(*made_up(300, seed=1), strict=True)]

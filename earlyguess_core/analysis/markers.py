@@ -1,7 +1,8 @@
 """The shipped guessers' marker words, for a machine that has no corpora."""
 
 import json
-from collections.abc import Sequence
+import sys
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from ..errors import EarlyGuessError
 from ..guesser.guesser import Guesser
 from ..guesser.loading import load
-from ..guesser.markers import COLUMNS
+from ..guesser.markers import COLUMNS, most_telling
 from ..scorer.families import FamilyScorer
 from ..storage.bundled import bundled, shipped_guessers
 from ..storage.files import write_atomically
@@ -23,10 +24,20 @@ def _path(name: str, models: Path | None) -> Path:
 
 
 def write_markers(
-    guesser: Guesser, texts: Sequence[str], labels: Sequence[str], models: Path
+    guesser: Guesser,
+    texts: Sequence[str],
+    labels: Sequence[str],
+    models: Path,
+    public: Collection[str] = (),
 ) -> Path:
-    """Write a shipped guesser's list under its name, from the texts that it was trained on."""
-    table = guesser.markers(texts, top=_TOP, labels=labels, min_count=_COMMON).round(2)
+    """Write a shipped guesser's list under its name, from the texts that it was trained on.
+
+    The ``public`` words, being those of its lexicon, need not be common.
+    """
+    table = guesser.markers(texts, top=sys.maxsize, labels=labels, min_count=1)
+    table = table[(table["count"] >= _COMMON) | table["word"].isin(public)]
+    owner, weights, counts = table["label"].factorize()[0], table["weight"], table["count"]
+    table = table.iloc[most_telling(owner, weights.to_numpy(), counts.to_numpy(), _TOP)].round(2)
     rows = (json.dumps(row, ensure_ascii=False) for row in table.to_numpy().tolist())
     path = _path(guesser.card.name, models)
     write_atomically(path, ("[\n" + ",\n".join(rows) + "\n]\n").encode())

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..base.arrays import Array
 from ..fragmenter.fragments import Fragments
+from .lexicon import Lexicon
 from .splitting import FOLDS, deal, identities
 
 
@@ -24,6 +25,11 @@ class Examples:
     dev_was_given: bool  # so it, more than any other fold, is like the text to come
     profile: str
     seed: int
+    lexicon: Lexicon | None = None
+
+    @property
+    def is_scored_dev(self) -> Array:
+        return self.is_dev & ~self.unscored
 
     def take(self, chosen: Array) -> "Examples":
         texts = np.flatnonzero(chosen)
@@ -33,7 +39,7 @@ class Examples:
 
     def split(self) -> tuple["Examples", "Examples"]:
         """Training and dev texts, for a scorer that is fitted only once."""
-        return self.take(~self.is_dev), self.take(self.is_dev & ~self.unscored)
+        return self.take(~self.is_dev), self.take(self.is_scored_dev)
 
     def resplit(self) -> "Examples":
         """The same texts with one fold held out anew, for a model that is fitted inside another."""

@@ -46,14 +46,19 @@ def markers(
         gold = gold_columns(as_labels(labels, len(texts)), reader.labels)
     words, owner, counts = _uses(reader, texts, gold, min_count)
     weights = _leads(reader, shares, words, owner)
+    chosen = most_telling(owner, weights, counts, top)
+    columns = np.array(reader.labels, object)[owner], words, weights, counts
+    return pd.DataFrame({name: each[chosen] for name, each in zip(COLUMNS, columns, strict=True)})
+
+
+def most_telling(owner: Array, weights: Array, counts: Array, top: int) -> Array:
+    """The rows to show, by label and then by weight. ``owner`` numbers each row's label."""
     # A rare word's weight is mostly chance, and a common word's may be too slight to tell.
     telling = np.lexsort((-weights * np.sqrt(counts), owner))
     telling = telling[weights[telling] > 0]
     ranks = np.arange(len(telling)) - np.searchsorted(owner[telling], owner[telling])
     chosen = telling[ranks < top]
-    chosen = chosen[np.lexsort((-weights[chosen], owner[chosen]))]
-    columns = np.array(reader.labels, object)[owner], words, weights, counts
-    return pd.DataFrame({name: each[chosen] for name, each in zip(COLUMNS, columns, strict=True)})
+    return chosen[np.lexsort((-weights[chosen], owner[chosen]))]
 
 
 def _uses(reader: Reader, texts: Iterable[str], gold: Array | None, min_count: int) -> _Uses:

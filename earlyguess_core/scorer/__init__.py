@@ -63,7 +63,7 @@ def fit_and_score_dev(
     scores = scorer.score(dev.fragments)[0]
     if refit:
         scorer = learn(examples, lambda step, done: progress(step, share + done * share))
-    held_out = np.flatnonzero(examples.is_dev & ~examples.unscored)
+    held_out = np.flatnonzero(examples.is_scored_dev)
     return Fitted(scorer, held_out, scores, settings, trained_on_dev=refit)
 
 

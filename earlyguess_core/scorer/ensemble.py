@@ -72,7 +72,7 @@ class EnsembleScorer:
         if not 2 <= len(specs) <= _MAX_MEMBERS or "ensemble" in names:
             raise EarlyGuessError(f"An ensemble has 2 to {_MAX_MEMBERS} members, none an ensemble.")
         kinds = [scorer_class(name) for name in names]  # a missing extra shows before any training
-        dev = np.flatnonzero(examples.is_dev & ~examples.unscored)
+        dev = np.flatnonzero(examples.is_scored_dev)
         source, lengths = examples.fragments.source, np.diff(examples.fragments.offsets)
         offsets = offsets_of(lengths[dev])
         members, logs, used, refitted = [], [], [], False

@@ -11,6 +11,7 @@ from ..base.arrays import Array
 from ..base.inputs import MAX_ROWS, as_labels, as_texts, digest, gold_columns
 from ..errors import EarlyGuessError
 from ..fitting.examples import Examples
+from ..fitting.lexicon import Lexicon, Terms
 from ..fitting.splitting import evidence_counts, group_numbers, split
 from ..fragmenter.cleaning import Cleaner, cleaner, punctuation_in
 from ..fragmenter.fragments import fragment
@@ -60,6 +61,7 @@ def prepare(
     seed: int,
     extra: Labelled = ((), ()),
     ignore: Iterable[str] = (),
+    lexicon: Terms | None = None,
     spelling: str | None = None,
     dev_weight: int = 1,
     strict_split: bool = True,
@@ -97,6 +99,7 @@ def prepare(
         dev_was_given=dev is not None,
         profile=profile,
         seed=seed,
+        lexicon=None if lexicon is None else Lexicon.of(lexicon, corpus.labels, clean),
     )
     data = {
         "texts": len(corpus.texts),

@@ -16,6 +16,7 @@ from ..calibrator.scope_fitting import fit_scope, scope_of_letters
 from ..calibrator.standards import check_codes
 from ..errors import EarlyGuessError, EarlyGuessWarning
 from ..fitting.examples import Examples
+from ..fitting.lexicon import Terms
 from ..guesser.guesser import Guesser
 from ..guesser.memory import Memory, bare, fingerprints, record
 from ..rules.thresholds import DEFAULT_LOSS
@@ -45,6 +46,7 @@ def train_with_run(
     kin: Iterable[str] = (),
     standards: Iterable[str] = (),
     ignore: Iterable[str] = (),
+    lexicon: Terms | None = None,
     class_weight: ClassWeight = None,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
@@ -63,8 +65,9 @@ def train_with_run(
     ``dev`` is a pair of texts and labels to calibrate on. Without it, a seeded part is held out,
     and ``groups`` (a speaker or source for each text) are kept whole. ``others`` are texts to
     refuse, ``kin`` are unlabelled texts to accept, and the words of ``ignore``, such as names, are
-    no evidence. ``class_weight`` is "balanced", or a weight for some labels, to favour rare ones.
-    ``settings`` go to the scorer. docs/training.md describes the rest.
+    no evidence. ``lexicon`` lists, by label, words that are known to mark it. ``class_weight`` is
+    "balanced", or a weight for some labels, to favour rare ones. ``settings`` go to the scorer.
+    docs/training.md describes the rest.
     """
     kind = scorer_class(scorer)
     how = Settling(name, default_loss, seed, calibration, class_weight)
@@ -75,6 +78,8 @@ def train_with_run(
         raise EarlyGuessError(
             "others and standards say what to refuse, so none_of_these must stay on."
         )
+    if lexicon is not None and scorer != "ngram":
+        raise EarlyGuessError(f"Only the ngram scorer takes a lexicon, and this is {scorer!r}.")
     progress("Reading the texts", 0)
     choices: dict[str, Any] = {
         "profile": profile or kind.profile,
@@ -89,6 +94,7 @@ def train_with_run(
         groups=groups,
         extra=extra,
         ignore=ignore,
+        lexicon=lexicon,
         strict_split=strict_split,
         **choices,
     )
@@ -100,7 +106,8 @@ def train_with_run(
     )
     progress("Learning what is none of these", 0.8)
     if none_of_these:
-        scope = fit_scope(examples, prepared.cleaner, others, as_texts(kin), standards)
+        real = examples if is_real.all() else examples.take(is_real)
+        scope = fit_scope(real, prepared.cleaner, others, as_texts(kin), standards)
     else:
         scope = scope_of_letters(examples)
     used = {"scorer": scorer, **fitted.settings, **choices}
@@ -118,13 +125,15 @@ def train_with_run(
 def _real(prepared: Prepared, made_up: Iterable[str]) -> Array:
     """Which examples may stand for the text to come."""
     examples, unreal = prepared.examples, set(as_texts(made_up))
+    if not unreal:
+        return np.full(len(examples.gold), True)
     is_real = np.array([text not in unreal for text in examples.fragments.source], bool)
-    if unreal and is_real.all():
+    if is_real.all():
         raise EarlyGuessError(
             "made_up marks some of the training texts, but none of these is among them. "
             "To add texts, use extra."
         )
-    is_held = examples.is_dev & ~examples.unscored
+    is_held = examples.is_scored_dev
     if len(lacking := np.setdiff1d(examples.gold[is_held], examples.gold[is_held & is_real])):
         raise EarlyGuessError(
             f"Every held-out text of {prepared.labels[lacking[0]]!r} is among made_up. "

@@ -15,7 +15,7 @@ from ...base.kernels import kernel
 from ...calibrator.temperature import LENGTHS, cross_entropy
 from ...fitting import network
 from ...storage.parts import Parts
-from .experts import LOGISTIC, PAIR_INPUTS, WORD_INPUTS, Opinions
+from .experts import LOGISTIC, PAIR_INPUTS, PAIR_LOGISTIC, WORD_INPUTS, Opinions
 
 _NETWORK = network.shape(WORD_INPUTS)
 _NETWORK_SIZE = _NETWORK[0] * _NETWORK[1]
@@ -50,12 +50,15 @@ class Parameters(NamedTuple):
         return cls(weights, pair_weights, damping=0.4, lasting_prior=0.5, fading_prior=0)
 
     @classmethod
-    def lowest(cls, *, scarce: bool) -> "Parameters":
+    def lowest(cls, *, scarce: bool, has_lexicon: bool = False) -> "Parameters":
         # An expert that counts against its own label fits the held-out speakers, and no others.
-        weights = np.full(_NETWORK, -np.inf)
+        weights, pair_weights = np.full(_NETWORK, -np.inf), np.zeros(PAIR_INPUTS)
         weights[network.LINEAR, : LOGISTIC + 1] = 0
+        if has_lexicon:  # it speaks through the regression, and the held-out texts may lack it
+            weights[network.LINEAR, LOGISTIC] = _FIRST_SAY_OF_WORD_INPUTS[LOGISTIC] / 2
+            pair_weights[PAIR_LOGISTIC] = _FIRST_SAY_OF_PAIR_INPUTS[PAIR_LOGISTIC] / 2
         damping = 0.2 if scarce else 0  # a score must not grow faster than its evidence
-        return cls(weights, np.zeros(PAIR_INPUTS), damping, -np.inf, -np.inf)
+        return cls(weights, pair_weights, damping, -np.inf, -np.inf)
 
 
 class Mixing(NamedTuple):
@@ -99,7 +102,14 @@ class Mixer:
 
     @classmethod
     def fit(
-        cls, opinions: Opinions, gold: Array, prior: Array, seed: int, *, scarce: bool
+        cls,
+        opinions: Opinions,
+        gold: Array,
+        prior: Array,
+        seed: int,
+        *,
+        scarce: bool,
+        has_lexicon: bool,
     ) -> "Mixer":
         """Fit on every prefix of held-out texts."""
         counts = running_sum(opinions.word_ids >= 0, opinions.offsets).clip(0, len(LENGTHS) - 1)
@@ -114,7 +124,7 @@ class Mixer:
             Parameters.first(seed, scarce=scarce).flat(),
             pull=_CAUTION + 1.5 / len(gold),
             steps=100,
-            lowest=Parameters.lowest(scarce=scarce).flat(),
+            lowest=Parameters.lowest(scarce=scarce, has_lexicon=has_lexicon).flat(),
         )
         return cls(Parameters.of(found), prior)
 

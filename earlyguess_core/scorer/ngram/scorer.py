@@ -51,7 +51,8 @@ class NgramScorer:
 
         def learn(part: Examples) -> NgramTable:
             empty = NgramTable.empty(part.label_count, float(options.smoothing))
-            return empty.learn(part.fragments, part.gold, part.weights, options, part.seed)
+            table = empty.learn(part.fragments, part.gold, part.weights, options, part.seed)
+            return table if part.lexicon is None else table.knowing(part.lexicon)
 
         examples = replace(examples, fragments=examples.fragments.with_keys())
         folds = range(examples.folds.max() + 1)
@@ -80,6 +81,7 @@ class NgramScorer:
             prior,
             examples.seed,
             scarce=scarce,
+            has_lexicon=examples.lexicon is not None,
         )
         samples.clear()  # before the largest table is learned
         texts = np.concatenate(held)

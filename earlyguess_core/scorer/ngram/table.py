@@ -7,12 +7,14 @@ import numpy as np
 
 from ...base.arrays import Array
 from ...errors import EarlyGuessError
+from ...fitting.lexicon import Lexicon
 from ...fitting.linear import Lookup, count_texts, fit_spans, shuffled_epochs
 from ...fragmenter.fragments import Fragments
 from ...fragmenter.ngrams import KIND_MASK, Index, distinct, pair_keys
 from ...storage.parts import Parts
 
 UNIT = 1024  # ``NgramTable.rows`` counts in these parts of one
+_HEAVIEST = np.iinfo(np.int16).max // UNIT
 MAX_CELLS = 24_000_000
 MIN_SMOOTHING = 0.001
 _BLOCK = 8192  # n-grams worked on at once, to stay in the processor's cache
@@ -75,6 +77,9 @@ class NgramTable:
         steps = np.arange(256).astype(np.int8) / 127
         return (steps * np.abs(steps) * self.largest).astype(np.float32)
 
+    def _weights(self) -> Array:
+        return self._weight_of_step()[self.steps.view(np.uint8)]
+
     @cached_property
     def index(self) -> Index:
         return Index.of(self.keys)
@@ -125,7 +130,7 @@ class NgramTable:
             np.log(totals[:-1].max(initial=1) / np.minimum(totals, totals[:-1].max())) + 1
         ) / 6
         table = np.zeros(counts.shape, np.float32)
-        table[old] = self._weight_of_step()[self.steps.view(np.uint8)]
+        table[old] = self._weights()
         # Millions of words need fewer passes.
         epochs = min(settings.epochs, max(2, 12_000_000 // max(len(fragments.word_ids), 1)))
         order = shuffled_epochs(weights, epochs, seed)
@@ -133,6 +138,17 @@ class NgramTable:
         fit_spans(lookup, gold, order, table, rarity, *steps, seed)
         del lookup, order
         return self._of(keys, counts[:-1], table[:-1], self.smoothing)
+
+    def knowing(self, lexicon: Lexicon) -> "NgramTable":
+        """With a lexicon's weights added. Before learning, the texts would undo much of them."""
+        keys = distinct(self.keys, lexicon.keys)
+        if len(keys) * self.label_count > MAX_CELLS:
+            raise EarlyGuessError(f"The lexicon is too long for {self.label_count} labels.")
+        shape, old = (len(keys), self.label_count), keys.searchsorted(self.keys)
+        counts, weights = np.zeros(shape, np.uint32), np.zeros(shape, np.float32)
+        counts[old], weights[old] = self.counts(), self._weights()
+        weights[keys.searchsorted(lexicon.keys)] += lexicon.weights
+        return self._of(keys, counts, weights.clip(-_HEAVIEST, _HEAVIEST), self.smoothing)
 
     def pack(self) -> Parts:
         names = ("keys", "seen", "seen_counts", "steps")

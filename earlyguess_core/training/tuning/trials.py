@@ -49,7 +49,7 @@ def run_trial(job: Job, trial: Trial) -> dict[str, float]:
     with _ONE_AT_A_TIME:
         whole, *early = (_svm_answers if job.scorer == "svm" else _answers)(job, trial)
     examples = job.holding_out(trial.fold)
-    gold = examples.gold[examples.is_dev & ~examples.unscored]
+    gold = examples.gold[examples.is_scored_dev]
     figures = {"f1": macro_scores(confusion(gold, whole, examples.label_count))[2]}
     figures["accuracy"] = np.mean(whole == gold)
     for words, answers in zip(job.after, early, strict=True):
