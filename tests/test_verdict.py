@@ -53,6 +53,7 @@ def judged(rows, rule="full", *, scope=None, complete=None, ended=False):
         ([(55, 20, 15, 10, 0, 0)], "fixed:1", True, "doubt", "Swiss German: perhaps Bern"),
         ([(28, 26, 24, 22, 0, 0)], "full", False, "reading", "Swiss German…"),
         ([(0, 0, 0, 0, 55, 45)], "fixed:1", True, "doubt", "English: could be either"),
+        ([(0, 0, 0, 0, 30, 70)], "fixed:1", True, "doubt", "English: perhaps American"),
         ([(50, 0, 0, 0, 45, 5)], "fixed:1", True, "doubt", "Too early to tell"),
     ],
 )
@@ -68,7 +69,7 @@ def test_it_says_no_more_than_it_knows(rows, rule, ended, state, headline):
 def test_a_coin_toss_is_never_settled(rows, rule, ended):
     found = judged(rows, rule, ended=ended)
     if found.is_settled:
-        assert found.said.chances[0] >= 2 / 3 and found.now.chances[0] >= 2 / 3
+        assert found.said.chances[0] >= 3 / 4 and found.now.chances[0] >= 2 / 3
         assert found.said.candidates == (found.now.label,)
 
 

@@ -14,6 +14,7 @@ from .reader import Reader
 
 COVERAGE = 0.9
 _LIKELY = 2 / 3  # twice as likely as all else together; below that it is a coin toss
+_SURE = 3 / 4  # to name one label alone; sentences that both Englishes share reach 0.7
 _MOST_NAMED = 3
 _WORDS_TO_REFUSE = 3
 
@@ -93,7 +94,7 @@ def _answer(trace: Trace, words: int, complete: int, sets: LabelSets, families: 
     elif scope < SURELY_IN_SCOPE:
         claim = Claim.PERHAPS_FAMILY
     elif count == 1:
-        claim = Claim.ONE if chances.max() >= _LIKELY else Claim.PERHAPS_ONE
+        claim = Claim.ONE if chances.max() >= _SURE else Claim.PERHAPS_ONE
     else:
         claim = Claim.FEW if count <= min(_MOST_NAMED, is_kin.sum() - 1) else Claim.FAMILY
     return Answer(claim, words, tuple(named.tolist()), tuple(chances[named].tolist()))
