@@ -18,7 +18,7 @@ LEAST = {
     },
     "arabic": {"QADI's test half, macro recall": 0.76, "standard probes, 6 words": 0.8},
     "spanish": {"25 words of unseen films": 0.695},
-    "en": {"DSL-ML": 0.74},
+    "en": {"DSL-ML": 0.76},
     "ili": {"Marathi probes refused": 0.95},
     "dsl": {"Cyrillic Serbian probes": 0.9},
 }
@@ -39,6 +39,13 @@ def test_figures_hold(shipped, corpus, name):
         ("en", "My favorite apartment in London has a lovely color, said Boris", "EN-US"),
         ("arabic", "واش كاين شي حد هنا بغيت نمشي للدار دابا", "MAG"),
         ("dsl", "Јуче смо цео дан чекали воз и нисмо стигли кући на време", "sr"),
+        ("en", "I reckon he got sacked", "EN-GB"),
+        ("en", "my roommate is waiting for her paycheck", "EN-US"),
+        ("arabic", "الفاشلون لا يتعلمون من أخطائهم", "MSA"),
+        ("spanish", "vamos por unas chelas", "MX"),
+        ("spanish", "es un chabón re copado", "AR"),
+        ("dsl", "põe o sumo no frigorífico", "pt-PT"),
+        ("dsl", "awak nak pergi mana sekarang", "my"),
         ("ili", "आज हवामान खूप छान आहे आणि मी बाजारात जात आहे", "und"),
         ("en", "Ich möchte Shattered Image sehen.", "und"),
         ("gdi", "I love you so much", "und"),
@@ -65,6 +72,31 @@ def test_a_dialect_needs_a_word_that_the_standard_lacks(shipped, name):
     standard = ["I am so happy", "no I am fine", "ich liebe dich", "Ich bin so froh", "wo bist du"]
     assert not list(filter(is_swiss, standard))
     assert all(map(is_swiss, ["i bi so happy", "ich liebe dich so fescht", "wo bisch du"]))
+
+
+def test_common_nouns_are_no_names(shipped):
+    assert shipped("swiss").trace(["Stadt Welt Mann Bern"]).counts.tolist() == [1, 2, 3, 3]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("arabic", "الزمالك والسيسي للفيصلي"), ("dsl", "brasileiro hrvatski")]
+)
+def test_clubs_leaders_and_nationalities_are_no_evidence(shipped, name, words):
+    assert not shipped(name).trace([words]).counts.any()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("dsl", "obrigado tudo bem"),
+        ("dsl", "boa noite amigo"),
+        ("spanish", "vale la pena"),
+        ("spanish", "que venga mañana"),
+        ("en", "we had dinner with some friends last night"),
+    ],
+)
+def test_what_every_variety_writes_is_left_in_doubt(shipped, name, text):
+    assert shipped(name).guess_one(text, rule="full").confidence < 0.75
 
 
 def test_english_is_sure_only_of_what_differs(shipped):

@@ -124,7 +124,8 @@ def rebuild(
     for path in guesser_path:
         replace(guesser, card=replace(guesser.card, scores=scores)).save(path, overwrite=overwrite)
     if name == "ngram":
-        write_markers(guesser, options["texts"], options["labels"], models)
+        public = set().union(*options.get("lexicon", {}).values())
+        write_markers(guesser, options["texts"], options["labels"], models, public)
     words = _SAMPLED_WORDS.get(corpus, {"dev": _DEV_WORDS, "test": len(run.correct)})
     dev.sample(words["dev"]).save(paths["dev"], overwrite=overwrite)
     (run if test_words else run.sample(words["test"])).save(paths["test"], overwrite=overwrite)

@@ -42,7 +42,10 @@ _NGRAM: dict[str, Recipe] = {
     },
     # Its dialects are rare, so the bound on macro F1 is what it meets first.
     "aoc": {"default_loss": 0.015, "settings": {"max_ngrams": 550_000}},
-    "en": {"mix": english.english, "settings": {"max_ngrams": 250_000, "epochs": 3}},
+    "en": {
+        "mix": english.english,
+        "settings": {"max_ngrams": 250_000, "smoothing": 3.0, "epochs": 3, "rate": 0.03},
+    },
     "dsl": {"mix": published.dsl, "settings": {"max_ngrams": 400_000}},
     "swiss": {
         "mix": chat.swiss,
@@ -63,7 +66,7 @@ _NGRAM: dict[str, Recipe] = {
     },
     "spanish": {
         "mix": chat.spanish,
-        "settings": {"max_ngrams": 300_000, "epochs": 3},
+        "settings": {"max_ngrams": 300_000, "smoothing": 1.5, "epochs": 5, "rate": 0.04},
     },
 }
 _SMALL_TRANSFORMER: Recipe = {

@@ -6,7 +6,8 @@ import numpy as np
 import regex
 from wordfreq import top_n_list
 
-from .. import corpora
+from .. import corpora, lexicons
+from ..lexicons.spanish import with_verbs
 from ..names import arabic as arabic_names
 from ..names import cased
 from ..names import swiss as swiss_names
@@ -17,6 +18,8 @@ from .sifting import Mix, bared, held_out_odds, mix_of, sample
 _GERMAN_SHARE = 0.85  # of a thread's words; dialect threads have about 0.6
 _SWISS_NOISE = 0.1  # the share of threads whose region is least believable
 _ARABIC_NOISE = 0.05  # a text whose label is less likely than this is left out
+# Standard Arabic for "losers". Dial2MSA has many such tweets as Gulf, where "شلون" is "how".
+_TAKEN_FOR_GULF = "فاشلون"
 _SPEAKER = regex.compile(r"\p{Lu}{2,}:")
 _WITHOUT_ACCENTS = str.maketrans("áéíóú", "aeiou")
 
@@ -55,7 +58,10 @@ def arabic() -> Mix:
     # QADI has few Egyptian and standard tweets. Filled up, dev teaches no label to be rare.
     egyptian = [row for row in sarcasm if row.label == "EGY"][:300]
     dev = sample(bared(of("qadi") + egyptian + web[:400]), len(tweets))
-    rest = of("dial2msa", "tatoeba") + sarcasm + sample(comments, 12_000) + web[400:]
+    dial2msa = [
+        row._replace(label="MSA") if _TAKEN_FOR_GULF in row.text else row for row in of("dial2msa")
+    ]
+    rest = dial2msa + of("tatoeba") + sarcasm + sample(comments, 12_000) + web[400:]
     held = {row.text for row in dev}
     rows = [row for row in bared(rest) if row.text not in held]
     own = held_out_odds(rows)
@@ -63,6 +69,7 @@ def arabic() -> Mix:
         list(compress(rows, own > _ARABIC_NOISE)),
         dev=corpora.as_split(dev),
         ignore=arabic_names.arabic(tweets),
+        lexicon=lexicons.read("arabic"),
     )
 
 
@@ -73,4 +80,5 @@ def spanish() -> Mix:
     # Many people type no accents.
     rows[::8] = [row._replace(text=row.text.translate(_WITHOUT_ACCENTS)) for row in rows[::8]]
     films = [row.source for row in rows]
-    return mix_of(rows, groups=films, ignore=cased.spanish(row.text for row in pieces))
+    names = cased.spanish(row.text for row in pieces)
+    return mix_of(rows, groups=films, ignore=names, lexicon=with_verbs())

@@ -9,6 +9,7 @@ import numpy as np
 import regex
 
 from ...base.arrays import Array
+from ..corpora import Split, as_split
 from ..readers import Row
 
 Mix = dict[str, Any]
@@ -61,6 +62,11 @@ def held_out_odds(rows: Sequence[Row]) -> Array:
         method="predict_proba",
     )
     return odds[np.arange(len(rows)), gold]
+
+
+def under_each(labels: Sequence[str], texts: Sequence[str]) -> Split:
+    """Texts whose words are to tell none of these labels from the others."""
+    return as_split([Row(text, label) for label in labels for text in texts])
 
 
 def mix_of(rows: Sequence[Row], **keywords: Any) -> Mix:

@@ -16,6 +16,13 @@ _CASUAL = str.maketrans("أإآةى", "اااهي")
 # On wordfreq's scale. A commoner name is mostly an ordinary word, as "Cannes" is "was".
 # The first is just above "Muhammad", and the second above "Aleppo".
 _COMMON_NAME, _COMMON_TOWN = 6.35, 5.45
+# Model-written: clubs, people and firms that the tweets and comments are full of, and no list has.
+_FAMOUS = (
+    "الزمالك زمالك زملكاوي زملكاوية الأهلي أهلاوي الوحدات وحداتي وحداتية الوحداتية الفيصلي "
+    "فيصلي فيصلاوي النشامى السيسي سيسي مرسي البرادعي شوبير شلبي حماقي البدري الحضري رأفت سمور "
+    "بنكيران بوتفليقة القذافي حفتر العتيبي رادوي لجين كنزة سهيلة بوشوشة سعداوية سهلاوية إيهاب "
+    "أبل أندرويد"
+)
 
 
 def _casual(word: str) -> str:
@@ -89,4 +96,5 @@ def arabic(rows: Sequence[Row]) -> set[str]:
             if _casual(form) not in dialect and zipf_frequency(form, "ar") < common
         }
 
-    return countries | forms(countries | people, _COMMON_NAME) | forms(others, _COMMON_TOWN)
+    always = countries.union(*map(with_clitics, _FAMOUS.split()))
+    return always | forms(countries | people, _COMMON_NAME) | forms(others, _COMMON_TOWN)

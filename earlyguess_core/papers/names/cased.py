@@ -1,7 +1,7 @@
 """Names in languages that write them with a capital letter."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
@@ -21,6 +21,10 @@ _NO_NAMES = {"mr", "mrs", "ms", "dr"} | {
     f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")
 }
 _NO_SPANISH_NAMES = {"dios", "sr", "sra", "srta", "ud", "uds", "vd", "vds"}
+_OF_A_DSL_COUNTRY = regex.compile(
+    r"\b(?:brasileir|portugu[eê]s|español|argentin|hrvatsk|srpsk|srbijansk|bosansk|česk|slovensk|"
+    r"българск|македонск|хрватск|српск)\p{L}*"
+)
 
 
 class Cases(NamedTuple):
@@ -91,3 +95,8 @@ def spanish(texts: Iterable[str]) -> set[str]:
     words = listed.words_of(people + listed.provinces("es_AR", "es_ES", "es_MX"))
     names = without_ordinary(words | world("es", ("AR", "ES", "MX")), cases) | capitalised(cases)
     return names - _NO_SPANISH_NAMES
+
+
+def dsl(texts: Sequence[str]) -> set[str]:
+    """With words such as "Croatian", which these languages write without a capital."""
+    return capitalised(Cases.of(texts)) | set(_OF_A_DSL_COUNTRY.findall("\n".join(texts).lower()))

@@ -6,6 +6,7 @@ from itertools import product
 
 import regex
 
+from ..others import other_languages
 from . import listed
 from .cased import Cases, without_ordinary, world
 
@@ -19,11 +20,15 @@ _NICKNAMES = (
     "rappi schaffhausen ostschweiz ostschwiz innerschwiz"
 )
 _ALWAYS = {"khur", "galle", "ag", "bl", "bs", "gr", "lu", "sg", "tg", "zg", "zh"}
+_NEVER = {"stadt", "bar", "kam"}  # from Basel-Stadt, Baar and Cham
 _ACRONYM = regex.compile(r"(?<=\p{Ll} )\p{Lu}{2,4}\b(?! \p{Lu}{2})")
 _AFTER_PREPOSITION = regex.compile(r"(?i)\b(?:z['’ ]|(?:in|vo|uf|nach|kanton|richtig) )(\p{L}{3,})")
 # Not the definite article, which Swiss German also puts before a person's name.
 _AFTER_DETERMINER = regex.compile(
     r"(?i)\b(?:e[ns]?|mi[ns]|mini|di[ns]|dini|kei|jede|im|ufem) (\p{L}{3,})"
+)
+_AFTER_GERMAN_ARTICLE = regex.compile(
+    r"(?i)\b(?:de[mnrs]|die|das|[kms]?eine?[mnrs]?|[aiz]u?m|zur) (\p{L}{3,})"
 )
 # How a dialect may write a piece of a standard name. The doubled vowels are GDI's.
 _SOUNDS = {
@@ -74,9 +79,10 @@ def _mostly_after_prepositions(texts: Sequence[str], cases: Cases) -> set[str]:
     }
 
 
-def _nouns(texts: Sequence[str], cases: Cases) -> set[str]:
+def _nouns(texts: Sequence[str], after: regex.Pattern[str]) -> set[str]:
     """Words such as "Zimmer" and "Summer", which someone or somewhere is also called."""
-    counts = Counter(word.lower() for word in _AFTER_DETERMINER.findall("\n".join(texts)))
+    cases = Cases.of(texts)
+    counts = Counter(word.lower() for word in after.findall("\n".join(texts)))
     return {
         word
         for word, count in counts.items()
@@ -110,5 +116,6 @@ def swiss(chat: Sequence[str]) -> set[str]:
         | listed.words_of(listed.people("de_CH", "de_DE", "fr_CH", "it_IT", "en_US"))
         | world("de", ("CH", "LI"))
     )
-    names = without_ordinary(words, cases, _CAPITAL_SHARE) - _nouns(chat, cases)
-    return names | large_places(chat) | _acronyms(chat, cases) | _ALWAYS
+    nouns = _nouns(chat, _AFTER_DETERMINER) | _nouns(other_languages()["de"], _AFTER_GERMAN_ARTICLE)
+    names = without_ordinary(words, cases, _CAPITAL_SHARE) - nouns
+    return (names | large_places(chat) | _acronyms(chat, cases) | _ALWAYS) - _NEVER
