@@ -1,9 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-# The torch that the tests run on. Pinned, so that a machine can serve its CPU build.
-# Intel Macs have no wheel of it, and go without.
-TORCH ?= torch==2.13.0
 
 .PHONY: run test lint models bench
 
@@ -36,7 +33,6 @@ $(VENV)/.run: pyproject.toml requirements.txt
 	touch $@
 
 $(VENV)/.test: $(VENV)/.run
-	$(BIN)/pip install -q "$(TORCH); sys_platform != 'darwin' or platform_machine != 'x86_64'"
 	$(BIN)/pip install -q -e ".[test,dask]"
 	touch $@
 

@@ -60,7 +60,9 @@ options = dict(dim=32, minn=2, maxn=5, epoch=10, lr=0.5, thread=1, verbose=0)
 fasttext.train_supervised(sys.argv[1], **options).save_model(sys.argv[2])"""
     with tempfile.TemporaryDirectory() as folder:
         lines, model = Path(folder, "train.txt"), Path(folder, "model.bin")
-        lines.write_text("".join(map("__label__{} {}\n".format, labels, texts)), "utf-8")
+        lines.write_text(
+            "".join(map("__label__{} {}\n".format, labels, texts, strict=True)), "utf-8"
+        )
         # Its wheel trains from memory that it never set; this makes that memory zero.
         zeroed = os.environ | {"MALLOC_PERTURB_": "255"}
         subprocess.run([sys.executable, "-c", script, lines, model], env=zeroed, check=True)

@@ -69,7 +69,7 @@ class SurpriseDetector:
         texts: Iterable[str],
         labels: Iterable[Any],
         dev: tuple[Sequence[str], Sequence[str]],
-    ) -> "SurpriseDetector":
+    ) -> SurpriseDetector:
         """Set the share by leaving out each known dialect in turn, and meeting it on dev."""
         source = as_texts(texts)
         names = as_labels(labels, len(source))

@@ -5,8 +5,9 @@ import os
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import streamlit as st
@@ -28,7 +29,6 @@ from .visitors import Own
 
 _RECENT_GUESSERS = 2  # the race takes two
 _LOADING = "Loading the guesser…"
-_Result = TypeVar("_Result")
 
 
 @dataclass(eq=False)
@@ -38,18 +38,18 @@ class Results:
     run: Callable[[], Run]
     _known: dict[Hashable, Any] = field(default_factory=dict)
 
-    def of(
-        self, analysis: Callable[..., _Result], *arguments: Hashable, **options: Hashable
-    ) -> _Result:
+    def of[Result](
+        self, analysis: Callable[..., Result], *arguments: Hashable, **options: Hashable
+    ) -> Result:
         """``analysis(run, ...)``, once. Do not modify what it returns."""
         key = analysis, arguments, *options.items()
         return self.kept(key, lambda: analysis(self.run(), *arguments, **options))
 
-    def kept(self, key: Hashable, work: Callable[[], _Result]) -> _Result:
+    def kept[Result](self, key: Hashable, work: Callable[[], Result]) -> Result:
         """For what is made from other results."""
         if key not in self._known:
             self._known[key] = work()
-        found: _Result = self._known[key]
+        found: Result = self._known[key]
         return found
 
 
@@ -180,7 +180,5 @@ def _run(source: tuple[str, str | None, str], written: int) -> Run:
 
 
 def has_transformer() -> bool:
-    from importlib.util import find_spec
-
     installed = all(find_spec(name) for name in ("torch", "transformers"))
     return installed and bundled("models", "gdi-transformer").is_dir()

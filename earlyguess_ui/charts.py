@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+lazy import altair as alt
 
 from .look import ACCENT, MUTED, PALETTE
 
@@ -122,8 +123,6 @@ def heat_map(cells: pd.DataFrame, x_title: str, y_title: str, value_title: str) 
 
     A cell is outlined where a column ``marked`` is true.
     """
-    import altair as alt
-
     rows = cells["y"].nunique()
     crowded = cells["x"].astype(str).drop_duplicates().str.len().sum() > _CHARACTERS_ACROSS
     tight: Spec = {"labelOverlap": False, "labelPadding": 4, "titlePadding": 6}
@@ -160,8 +159,6 @@ def dots(
 
     ``groups`` gives the colours of a column ``group``, and ``mark`` a named vertical line.
     """
-    import altair as alt
-
     colours = alt.Scale(domain=list(groups), range=list(groups.values()))
     key = alt.Legend(orient="top", labelLimit=0) if len(groups) > 1 else None
     base = _rows_with_intervals().encode(
@@ -187,8 +184,6 @@ def dots(
 
 def shares(cells: pd.DataFrame, x_title: str, colours: Mapping[str, str]) -> Spec:
     """A bar for each ``row`` up to its ``share``, with a whisker from ``low`` to ``high``."""
-    import altair as alt
-
     base = _rows_with_intervals()
     across: Spec = {"title": x_title, "axis": alt.Axis(format=".0%", tickCount=5)}
     scale = alt.Scale(domain=list(colours), range=list(colours.values()))
@@ -207,8 +202,6 @@ def shares(cells: pd.DataFrame, x_title: str, colours: Mapping[str, str]) -> Spe
 
 
 def _rows_with_intervals() -> Any:
-    import altair as alt
-
     return alt.Chart().encode(
         alt.Y("row:N", sort=None, title=None, axis=alt.Axis(labelLimit=160, labelOverlap=False)),
         tooltip=[
@@ -232,8 +225,6 @@ def bars(
     height: int = 260,
 ) -> Spec:
     """From columns ``x`` and ``y``; ``groups`` gives the colours of a column ``group``."""
-    import altair as alt
-
     chart = (
         alt.Chart()
         .mark_bar(color=ACCENT)

@@ -53,17 +53,17 @@ class Varieties(NamedTuple):
     keys: list[str]  # for each family
 
     @classmethod
-    def of(cls, key: str, guesser: Guesser) -> "Varieties":
+    def of(cls, key: str, guesser: Guesser) -> Varieties:
         if not (families := members(guesser)):
             return cls.alone(key, guesser.labels, guesser.card.name_of)
         return cls._of(families, [guesser.card.name_of(label) for label in guesser.labels])
 
     @classmethod
-    def alone(cls, key: str, labels: Sequence[str], name_of: Callable[[str], str]) -> "Varieties":
+    def alone(cls, key: str, labels: Sequence[str], name_of: Callable[[str], str]) -> Varieties:
         return cls._of({key: tuple(labels)}, list(map(name_of, labels)))
 
     @classmethod
-    def _of(cls, families: dict[str, tuple[str, ...]], names: list[str]) -> "Varieties":
+    def _of(cls, families: dict[str, tuple[str, ...]], names: list[str]) -> Varieties:
         return cls(
             names,
             [colour for labels in families.values() for colour in label_colours(labels)],

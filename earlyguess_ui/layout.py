@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import ParamSpec
 
 import streamlit as st
 
@@ -21,7 +20,6 @@ PRIVATE_GUESSERS = (
     "A guesser that a visitor made is only in their own browser, for a while: share its "
     "downloaded zip instead."
 )
-_Arguments = ParamSpec("_Arguments")
 _STYLE = f"<style>{Path(__file__).with_name('page.css').read_text('utf-8')}</style>"
 
 
@@ -57,7 +55,7 @@ def problems() -> Iterator[None]:
         st.error(plain(str(error)))
 
 
-def fragment(draw: Callable[_Arguments, None]) -> Callable[_Arguments, None]:
+def fragment[**Arguments](draw: Callable[Arguments, None]) -> Callable[Arguments, None]:
     """A part of a page that its own controls redraw alone.
 
     It shows its own problems, since Streamlit lets none out of a fragment.

@@ -5,6 +5,7 @@ from html import escape
 import streamlit as st
 
 from earlyguess_core.guesser.guesser import Guesser
+lazy from earlyguess_core.analysis.markers import shipped_markers
 
 from . import catalogue, url
 from .families import SHIPPED, Varieties
@@ -20,8 +21,6 @@ def markers(key: str, guesser: Guesser) -> None:
         return
     if not url.flag(st.toggle, "Show the words that give each dialect away", "markers"):
         return
-    from earlyguess_core.analysis.markers import shipped_markers  # not on a first answer's way
-
     about, table = Varieties.of(key, guesser), own.markers if own else shipped_markers(key)
     rows = (
         _row(about.with_language(column, about.names[column]), about.colours[column], found)

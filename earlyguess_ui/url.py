@@ -27,14 +27,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import wraps
 from itertools import count
-from typing import Any, NoReturn, ParamSpec, TypeVar
+from typing import Any, NoReturn
 from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-_Option = TypeVar("_Option")
-_Arguments = ParamSpec("_Arguments")
 _Widget = Callable[..., Any]
 _Codes = dict[str, list[str]]
 _QUOTED_CHARACTERS = 24
@@ -87,13 +85,13 @@ def viewing(page: str) -> Iterator[list[str]]:
     _write()
 
 
-def fragment(
-    draw: Callable[_Arguments, None], run_every: float | None = None
-) -> Callable[_Arguments, None]:
+def fragment[**Arguments](
+    draw: Callable[Arguments, None], run_every: float | None = None
+) -> Callable[Arguments, None]:
     """``st.fragment``, for a page that has controls, inside the fragment or beside it."""
 
     @wraps(draw)
-    def draw_and_write(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> None:
+    def draw_and_write(*arguments: Arguments.args, **options: Arguments.kwargs) -> None:
         context = get_script_run_ctx()
         if not (context and context.fragment_ids_this_run):  # the whole page is being drawn
             return draw(*arguments, **options)
@@ -149,7 +147,7 @@ def choose(**options: object) -> NoReturn:
     st.rerun(scope="app")
 
 
-def _read(name: str, find: Callable[[str], _Option | None], hint: str) -> list[_Option]:
+def _read[Option](name: str, find: Callable[[str], Option | None], hint: str) -> list[Option]:
     """The options that the view wants for this control, of those that ``find`` knows."""
     view = _view()
     found = {code: find(code) for code in view.wanted.get(name, [])}
@@ -178,20 +176,20 @@ def _mount(name: str, now: object, code: Callable[[Any], str] = str) -> _Mount:
     return mount
 
 
-def _by_code(options: Iterable[_Option]) -> Callable[[str], _Option | None]:
+def _by_code[Option](options: Iterable[Option]) -> Callable[[str], Option | None]:
     return {str(option): option for option in options}.get
 
 
-def one(
+def one[Option](
     widget: _Widget,
     label: str,
     name: str,
-    options: Iterable[_Option],
-    default: _Option | None = None,
+    options: Iterable[Option],
+    default: Option | None = None,
     *,
     hint: str = "",
     **more: Any,
-) -> _Option:
+) -> Option:
     """A selectbox, radio, select_slider, pills or segmented_control.
 
     The default, which is the first option unless given, should be the same for every visitor.
@@ -210,7 +208,7 @@ def one(
     return now
 
 
-def several(label: str, name: str, options: Iterable[_Option], **more: Any) -> list[_Option]:
+def several[Option](label: str, name: str, options: Iterable[Option], **more: Any) -> list[Option]:
     """A multiselect, empty at first."""
     offered = list(options)
     now = _read(name, _by_code(offered), "")

@@ -6,7 +6,9 @@ import time
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+lazy import pandas as pd
 
 from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.guesser.guesser import Guesser
@@ -15,12 +17,9 @@ from earlyguess_core.tables import Table
 from .jobs import Job
 from .limits import duration, limits
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 # When the server is full, what has lain unused this long makes room for someone who is here.
 _AWAY_WHEN_FULL_SECONDS, _IDLE_WHEN_FULL_SECONDS = 120, 3600
-_visitors: dict[str, "Visitor"] = {}
+_visitors: dict[str, Visitor] = {}
 _lock = threading.RLock()
 
 
@@ -44,7 +43,7 @@ class Own:
         return bool(self.texts and self.guesser.held_out)
 
     @cached_property
-    def markers(self) -> "pd.DataFrame":
+    def markers(self) -> pd.DataFrame:
         """Of its held-out texts."""
         assert self.texts and self.guesser.held_out
         return self.guesser.markers(self.texts, labels=self.guesser.held_out.gold)

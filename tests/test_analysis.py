@@ -258,7 +258,9 @@ def test_intervals_match_a_slow_bootstrap():
     found, figures, slow = run.outcome("p4", 2), overview.scores(run, "p4", 2), []
     for _ in range(300):
         texts = generator.integers(len(found.gold), size=len(found.gold))
-        f1 = precision_recall_fscore_support(found.gold[texts], found.answers[texts])[2].mean()
+        f1 = precision_recall_fscore_support(found.gold[texts], found.answers[texts], average=None)[
+            2
+        ].mean()
         slow.append((found.right[texts].mean(), f1, found.words_read[texts].mean()))
     for prefix, values in zip(("", "f1_", "words_"), np.transpose(slow), strict=True):
         ends = figures[f"{prefix}low"], figures[f"{prefix}high"]

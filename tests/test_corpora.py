@@ -69,7 +69,9 @@ def models(tmp_path, monkeypatch):
     monkeypatch.setattr("earlyguess_core.papers.rebuilding.neighbours", lambda _: {})
     (tmp_path / "ili").mkdir()
     for seed, file in enumerate(("dev.txt", "gold.txt")):
-        (tmp_path / "ili" / file).write_text("".join(map("{}\t{}\n".format, *made_up(400, seed))))
+        (tmp_path / "ili" / file).write_text(
+            "".join(map("{}\t{}\n".format, *made_up(400, seed), strict=True))
+        )
     return tmp_path / "models"
 
 

@@ -99,7 +99,7 @@ def test_a_foreign_title_does_not_get_a_text_refused(toy):
     words = draw_words("en", 1500, np.random.default_rng(0), skip=50)
     titles = [" ".join(words[start::300]) for start in range(300)]
     short = [" ".join(text.split()[:2]) for text in made_up(300, seed=1)[0]]
-    with_titles = toy.guess(map("{} {}".format, short, titles), rule="full")
+    with_titles = toy.guess(map("{} {}".format, short, titles, strict=True), rule="full")
     assert (with_titles.label == "und").mean() < 0.02
     assert (toy.guess(titles, rule="full").label == "und").mean() > 0.9
 

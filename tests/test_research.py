@@ -164,7 +164,7 @@ def test_rare_labels_are_protected_and_can_be_favoured():
     assert scores(run, "full")["f1"] - scores(run)["f1"] < 0.015
     assert scores(run)["share_read"] < 0.8
     card, whole = plain.card.label_scores, plain.held_out.outcome("full")
-    expected = precision_recall_fscore_support(whole.gold, whole.answers)
+    expected = precision_recall_fscore_support(whole.gold, whole.answers, average=None)
     for name, values in zip(("precision", "recall", "f1", "texts"), expected, strict=True):
         assert [card[label][name] for label in plain.labels] == pytest.approx(values, abs=1e-4)
     assert even.card.label_scores["west"]["recall"] > card["west"]["recall"] + 0.1

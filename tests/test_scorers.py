@@ -262,7 +262,9 @@ def test_table_2_goes_on_past_a_model_that_it_cannot_get(tiny_bert, tmp_path, mo
     monkeypatch.setenv("EARLYGUESS_DATA", str(tmp_path))
     (tmp_path / "ili").mkdir()
     for seed, file in enumerate(("dev.txt", "gold.txt")):
-        (tmp_path / "ili" / file).write_text("".join(map("{}\t{}\n".format, *made_up(90, seed))))
+        (tmp_path / "ili" / file).write_text(
+            "".join(map("{}\t{}\n".format, *made_up(90, seed), strict=True))
+        )
     monkeypatch.setitem(PAPER_MODELS, "ili", ("indic-bert", "mbert"))
     monkeypatch.setitem(TRANSFORMER_PRESETS, "indic-bert", {"model": str(tmp_path / "absent")})
     monkeypatch.setitem(TRANSFORMER_PRESETS, "mbert", tiny_bert | {"epochs": 1})

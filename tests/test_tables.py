@@ -72,7 +72,7 @@ SAVED = {
     "gzip": gzip.compress(delimited(HEADED).encode(), mtime=0),
     "parquet": pd.DataFrame(ROWS, columns=["text", "label"]).to_parquet(),
     "a space after each comma": "".join(
-        delimited([row[:1]], lineterminator=", ") + row[1] + "\n" for row in HEADED
+        f"{delimited([row[:1]]).rstrip()}, {row[1]}\n" for row in HEADED
     ),
     "a long question as a header": delimited(
         [("Zeit", "Wie würden Sie das sagen?", "Ort")]

@@ -24,7 +24,7 @@ class Resampler:
         self._unit_of = (np.random.default_rng(0).permutation(count) % self.units)[units]
 
     @classmethod
-    def of(cls, run: Run, chosen: Array | None = None) -> "Resampler":
+    def of(cls, run: Run, chosen: Array | None = None) -> Resampler:
         """Over the texts that have a word, or the ``chosen`` ones."""
         chosen = run.trace.lengths > 0 if chosen is None else chosen
         if run.groups is not None:

@@ -17,7 +17,7 @@ from ..storage.bundled import bundled
 def _study(name: str, folder: Path | None) -> Iterator[dict[str, Any]]:
     try:
         yield json.loads(((folder or bundled("models", "studies")) / f"{name}.json").read_bytes())
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         raise EarlyGuessError(
             f"The study {name} is missing, unfinished or damaged. "
             f"To rebuild it, run: earlyguess study {name} --overwrite"

@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
+lazy import numba
+lazy from numba.core import event
 
 from . import kernel_cache
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 # Uncompiled, a word takes about a millisecond.
 _FEW_WORDS = 500
 _ALLOWANCE_SECONDS = 1.0
@@ -75,8 +76,6 @@ class Kernel:
         )
 
     def compiled(self) -> Any:
-        import numba
-
         with _lock:
             if self._dispatcher is None:
                 folder = kernel_cache.tidied(self.module)
@@ -130,17 +129,19 @@ class Bound:
         return self.call(*arguments)
 
 
-def kernel(function: _Function) -> _Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a loop. Kernels do not check bounds, so loaders must check what they index."""
-    return cast(_Function, Kernel(function, None))
+    return cast(Function, Kernel(function, None))
 
 
-def reading_kernel(words: Callable[..., float]) -> Callable[[_Function], _Function]:
+def reading_kernel[Function: Callable[..., Any]](
+    words: Callable[..., float],
+) -> Callable[[Function], Function]:
     """A kernel on the way to an answer. ``words`` tells from its arguments how much it will read.
 
     It and its callees must work in plain Python too, where a sum of small integers stays small.
     """
-    return cast("Callable[[_Function], _Function]", partial(Kernel, words=words))
+    return cast(Callable[[Function], Function], partial(Kernel, words=words))
 
 
 def compile_now() -> None:
@@ -156,7 +157,6 @@ def wait_for(is_compiling: Callable[[], bool]) -> None:
 @contextmanager
 def watch_compiling(callback: Callable[[bool], None]) -> Iterator[None]:
     """Tells ``callback`` when the compiler starts work (True), and when it stops (False)."""
-    from numba.core import event
 
     class Watcher(event.Listener):
         depth = 0  # a kernel's callees are compiled inside it

@@ -21,7 +21,7 @@ class Tally(NamedTuple):
     given: Array
 
     @classmethod
-    def of(cls, gold: Array, answers: Array, label_count: int) -> "Tally":
+    def of(cls, gold: Array, answers: Array, label_count: int) -> Tally:
         """An answer of -1 is no answer.
 
         >>> Tally.of(np.array([0, 0, 1]), np.array([0, -1, 0]), 2).scores().f1.tolist()

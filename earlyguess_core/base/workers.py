@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
+
+lazy from joblib import Parallel, delayed, parallel_config
 
 from ..errors import EarlyGuessError, needs_extra
 
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 _CONNECT_SECONDS = 10
 
 
@@ -22,14 +22,14 @@ class Workers:
     count: int = 0
     scheduler: str | None = None
 
-    def map(
+    def map[Item, Result](
         self,
-        work: Callable[[Any, _Item], _Result],
+        work: Callable[[Any, Item], Result],
         shared: Any,
-        items: Iterable[_Item],
+        items: Iterable[Item],
         *,
         processes: bool = False,
-    ) -> Iterator[_Result]:
+    ) -> Iterator[Result]:
         """``work(shared, item)`` for each item. Only a few are in flight, so memory stays flat.
 
         Threads suit compiled scoring; ask for ``processes`` for work that holds global state.
@@ -48,9 +48,9 @@ class Workers:
                     lambda item: threads.submit(work, shared, item), items, count + 1
                 )
 
-    def _on_dask(
-        self, work: Callable[[Any, _Item], _Result], shared: Any, items: Iterable[_Item]
-    ) -> Iterator[_Result]:
+    def _on_dask[Item, Result](
+        self, work: Callable[[Any, Item], Result], shared: Any, items: Iterable[Item]
+    ) -> Iterator[Result]:
         with needs_extra("dask", "Using a scheduler"):
             from distributed import Client, KilledWorker
         try:
@@ -75,12 +75,10 @@ class Workers:
                 raise EarlyGuessError("A task killed every worker that ran it: memory?") from None
 
 
-def _in_processes(
-    work: Callable[[Any, _Item], _Result], shared: Any, items: Iterable[_Item], count: int
-) -> Iterator[_Result]:
+def _in_processes[Item, Result](
+    work: Callable[[Any, Item], Result], shared: Any, items: Iterable[Item], count: int
+) -> Iterator[Result]:
     """Unlike the standard library's, joblib's workers do not run the caller's script again."""
-    from joblib import Parallel, delayed, parallel_config
-
     with parallel_config("loky", inner_max_num_threads=1):
         # With no max_nbytes, nothing of the user's data is written to a temporary file.
         pool = Parallel(count, return_as="generator", batch_size=1, max_nbytes=None)
@@ -102,7 +100,9 @@ def _call(work: Callable[[Any, Any], Any], shared: Any, item: Callable[[], Any])
     return work(shared, item())
 
 
-def _in_order(submit: Callable[[_Item], Any], items: Iterable[_Item], ahead: int) -> Iterator[Any]:
+def _in_order[Item](
+    submit: Callable[[Item], Any], items: Iterable[Item], ahead: int
+) -> Iterator[Any]:
     waiting: deque[Any] = deque()
     try:
         for item in items:

@@ -26,7 +26,7 @@ class LabelSets:
     fractions: Array | None = None  # for each step of coverage; a guesser of format 1 has none
 
     @classmethod
-    def fit(cls, cases: Sequence[Array], gold: Array) -> "LabelSets":
+    def fit(cls, cases: Sequence[Array], gold: Array) -> LabelSets:
         """Each case is the texts' probabilities under one rule. The sets cover in all of them."""
         # The exact rank of split conformal prediction; -1 where there are too few texts to tell.
         ranks = np.floor(np.linspace(1, 0, _STEPS + 1) * (len(gold) + 1)).astype(int) - 1
@@ -56,5 +56,5 @@ class LabelSets:
         return Parts({}, {} if self.fractions is None else {"fractions": self.fractions})
 
     @classmethod
-    def unpack(cls, parts: Parts) -> "LabelSets":
+    def unpack(cls, parts: Parts) -> LabelSets:
         return cls(parts.array("fractions", np.float32, _STEPS + 1) if parts.arrays else None)

@@ -7,6 +7,7 @@ from itertools import chain, compress, islice
 from typing import NamedTuple
 
 import numpy as np
+lazy import wordfreq
 
 from ..base.arrays import Array, sample_texts
 from ..fitting.examples import Examples
@@ -29,8 +30,6 @@ _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 def listed() -> list[str]:
     """The codes of the languages that have a word list."""
-    import wordfreq
-
     return sorted(wordfreq.available_languages("small"))
 
 
@@ -50,8 +49,6 @@ class _WordList(NamedTuple):
 
 @cache
 def _word_list(language: str) -> _WordList:
-    import wordfreq
-
     # wordfreq caches what it reads for good; read the file itself to keep only the top of it.
     bands = wordfreq.read_cBpack(wordfreq.available_languages("small")[language])
     words = islice(chain.from_iterable(bands), _LISTED)

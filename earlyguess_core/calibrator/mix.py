@@ -37,7 +37,7 @@ class Mix(NamedTuple):
     doubts: tuple[float, ...] = ()  # how unsure the guesser was of those, on average
 
     @classmethod
-    def fit(cls, probabilities: Array, gold: Array, folds: Array | None = None) -> "Mix":
+    def fit(cls, probabilities: Array, gold: Array, folds: Array | None = None) -> Mix:
         """The shares that, divided out of held-out probabilities, leave no label favoured.
 
         Where these differ from the labels' own shares, the guesser leans. As far as ``folds`` of
@@ -54,7 +54,7 @@ class Mix(NamedTuple):
         return cls(*(tuple(column.tolist()) for column in columns))
 
     @classmethod
-    def unpack(cls, parts: Parts) -> "Mix":
+    def unpack(cls, parts: Parts) -> Mix:
         shares, texts, doubts = (np.array(parts.value(name, list), float) for name in cls._fields)
         numbers = np.concatenate([shares, texts, doubts])
         is_whole = (
@@ -68,20 +68,20 @@ class Mix(NamedTuple):
         return cls(*(tuple(each.tolist()) for each in (shares, texts.astype(int), doubts)))
 
     @classmethod
-    def supposed(cls, answer_shares: Array, texts: float) -> "Mix":
+    def supposed(cls, answer_shares: Array, texts: float) -> Mix:
         """For a guesser of format 1, from how often each label led on so many held-out texts."""
         shares = answer_shares.clip(_RAREST)
         shares /= shares.sum()
         return cls(tuple(shares.tolist()), tuple((shares * texts).astype(int).tolist()))
 
-    def shifted(self, shifts: Sequence[float]) -> "Mix":
+    def shifted(self, shifts: Sequence[float]) -> Mix:
         """What is assumed once a calibrator adds these to the log-odds."""
         if not shifts:
             return self
         shares = np.exp(np.subtract(shifts, max(shifts))) * self.shares
         return self._replace(shares=tuple((shares / shares.sum()).tolist()))
 
-    def among(self, is_kept: Array) -> "Mix":
+    def among(self, is_kept: Array) -> Mix:
         return self._replace(
             **{name: tuple(compress(column, is_kept)) for name, column in self._asdict().items()}
         )

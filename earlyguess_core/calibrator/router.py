@@ -110,7 +110,7 @@ class Router:
         return Parts({"languages": languages, "step": self.step}, arrays)
 
     @classmethod
-    def unpack(cls, parts: Parts) -> "Router":
+    def unpack(cls, parts: Parts) -> Router:
         languages = tuple(
             Language(
                 each.value("name", str), each.value("title", str), each.value("is_family", bool)

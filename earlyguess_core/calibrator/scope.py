@@ -68,7 +68,7 @@ class Scope:
         )
 
     @classmethod
-    def unpack(cls, parts: Parts) -> "Scope":
+    def unpack(cls, parts: Parts) -> Scope:
         if not len(steps := parts.array("steps", np.int8, None)):
             raise ValueError("its scope model is empty")
         forgives = "forgives" in parts.settings and parts.value("forgives", bool)

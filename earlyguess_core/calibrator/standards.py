@@ -31,15 +31,15 @@ class Standards(NamedTuple):
     lacking: Array  # for each of them, and last for any other: a bit for each language without it
 
     @classmethod
-    def none(cls) -> "Standards":
+    def none(cls) -> Standards:
         return cls._of(np.zeros(0, np.uint32), np.zeros(0, np.uint8))
 
     @classmethod
-    def _of(cls, stems: Array, lacking: Array) -> "Standards":
+    def _of(cls, stems: Array, lacking: Array) -> Standards:
         return cls(Index.of(stems), np.append(lacking, np.uint8(_IN_NONE)))
 
     @classmethod
-    def fit(cls, codes: Sequence[str], dialect: Sequence[str], cleaner: Cleaner) -> "Standards":
+    def fit(cls, codes: Sequence[str], dialect: Sequence[str], cleaner: Cleaner) -> Standards:
         """The common words of these languages, less those that the dialect's texts use far more."""
         if not codes:
             return cls.none()
@@ -61,7 +61,7 @@ class Standards(NamedTuple):
         return arrays if len(self.lacking) > 1 else {}
 
     @classmethod
-    def unpack(cls, parts: Parts) -> "Standards":
+    def unpack(cls, parts: Parts) -> Standards:
         if "standard_words" not in parts.arrays:
             return cls.none()
         stems = parts.sorted_keys("standard_words", np.uint32)

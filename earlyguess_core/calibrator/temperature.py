@@ -74,7 +74,7 @@ class Calibrator:
         return np.divide(odds, np.einsum("rl->r", odds)[:, None], out=odds)
 
     @classmethod
-    def fit(cls, scores: Array, counts: Array, gold: Array, *, by_length: bool) -> "Calibrator":
+    def fit(cls, scores: Array, counts: Array, gold: Array, *, by_length: bool) -> Calibrator:
         """Minimise the negative log-likelihood. Use rows that the scorer did not train on."""
         lengths = np.log(LENGTHS.take(counts, mode="clip")) * by_length
 
@@ -93,7 +93,7 @@ class Calibrator:
         return Parts(settings, {"shifts": np.array(self.shifts)} if self.shifts else {})
 
     @classmethod
-    def unpack(cls, parts: Parts, label_count: int) -> "Calibrator":
+    def unpack(cls, parts: Parts, label_count: int) -> Calibrator:
         shifts = parts.array("shifts", np.float64, label_count).tolist() if parts.arrays else ()
         return cls(
             parts.number("temperature", 1e-6), parts.number("length_power", -10, 10), tuple(shifts)
@@ -108,7 +108,7 @@ class Among(NamedTuple):
     shifts: Array  # of those columns
 
     @classmethod
-    def of(cls, calibrator: Calibrator, columns: Array) -> "Among":
+    def of(cls, calibrator: Calibrator, columns: Array) -> Among:
         shifts = np.array(calibrator.shifts or np.zeros(columns.max() + 1))
         return cls(columns, calibrator.scales, shifts[columns])
 

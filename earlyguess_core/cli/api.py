@@ -8,6 +8,8 @@ from pathlib import Path
 from ..service.settings import Settings
 from .terminal import say
 from .usage import Parser, UsageError
+lazy from ..service.running import run
+lazy from .saved import check_model
 
 
 def _origin(text: str) -> str:
@@ -35,8 +37,6 @@ def add_options(command: Parser) -> None:
 
 
 def _models(sources: list[str]) -> dict[str, str]:
-    from .saved import check_model
-
     found: dict[str, str] = {}
     for source in sources:
         check_model(source)
@@ -48,8 +48,6 @@ def _models(sources: list[str]) -> dict[str, str]:
 
 
 def serve(options: Namespace) -> None:
-    from ..service.running import run
-
     for name in ("workers", "max_streams", "idle_seconds"):
         if not 0 < getattr(options, name) < math.inf:
             raise UsageError(f"{options.given[name]} must be a number above 0.")

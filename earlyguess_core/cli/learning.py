@@ -16,14 +16,13 @@ from .reading import LABEL_OPTIONS, Files
 from .saved import check_out, model
 from .terminal import printable, progress_bar, say, show
 from .usage import refuse
+lazy from ..training.tuning import best_settings
 
 
 def train(options: Namespace) -> None:
     check_out(options, "guesser")
     chosen: dict[str, Any] = {"scorer": "ngram", "settings": {}}
     if options.search:
-        from ..training.tuning import best_settings
-
         chosen = best_settings(options.search)
     chosen["settings"] |= dict(options.set)
     chosen |= {name: value for name in ("scorer", "profile") if (value := getattr(options, name))}

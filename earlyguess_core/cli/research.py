@@ -21,6 +21,8 @@ from .reading import FILE_OPTIONS, Files, report
 from .saved import check_out, model
 from .terminal import progress_bar, say, show
 from .usage import UsageError, refuse
+lazy from ..guesser.evaluating import evaluate
+lazy from ..training import wrapping
 
 
 def explain(options: Namespace) -> None:
@@ -99,9 +101,6 @@ def _run(name: str) -> Run:
 
 
 def wrap(options: Namespace) -> None:
-    from ..guesser.evaluating import evaluate
-    from ..training import wrapping
-
     check_out(options, "run")
     files = Files(options)
     texts, labels, _ = files.labelled(options.dev)

@@ -4,13 +4,14 @@ import os
 import sys
 from argparse import Namespace
 
+lazy from streamlit.web.cli import main
+
 from ..storage.bundled import GUESSERS_VARIABLE, LOCAL_VARIABLE, bundled, is_local
+lazy from ..guesser.loading import load
 
 
 def app(options: Namespace) -> None:
     if options.guessers:
-        from ..guesser.loading import load
-
         for path in options.guessers:
             load(path)  # a mistake is better shown here than on the page
         os.environ[GUESSERS_VARIABLE] = os.pathsep.join(
@@ -25,6 +26,4 @@ def app(options: Namespace) -> None:
         flags.append(f"--server.port={options.port}")
     if options.no_browser:
         flags.append("--server.headless=true")
-    from streamlit.web.cli import main
-
     sys.exit(main(["run", str(bundled("app.py")), *flags], prog_name="earlyguess app"))

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..errors import EarlyGuessError, MissingModel
 from ..papers import fetching
@@ -10,9 +9,9 @@ from ..papers.corpora import CORPORA, DATA_SETS, data_folder, known
 from ..storage.bundled import bundled
 from .terminal import progress_bar, say
 from .usage import refuse
-
-if TYPE_CHECKING:
-    from ..training.settling import Trained
+lazy from ..papers import all_families, rebuilding
+lazy from ..papers.recipes import PAPER_MODELS
+lazy from ..training.settling import Trained
 
 
 def fetch(options: Namespace) -> None:
@@ -25,9 +24,6 @@ def fetch(options: Namespace) -> None:
 
 
 def rebuild(options: Namespace) -> None:
-    from ..papers import all_families, rebuilding
-    from ..papers.recipes import PAPER_MODELS
-
     if options.run == ["ensemble"]:
         refuse(options, "set test_words", "on an ensemble, which only weighs its members' runs")
     names = [name for name in options.corpora if name != all_families.NAME]
@@ -56,9 +52,7 @@ def rebuild(options: Namespace) -> None:
         raise EarlyGuessError(f"These models could not be had: {', '.join(missing)}.")
 
 
-def _rebuild_run(corpus: str, name: str, models: Path, options: Namespace) -> "Trained | None":
-    from ..papers import rebuilding
-
+def _rebuild_run(corpus: str, name: str, models: Path, options: Namespace) -> Trained | None:
     with progress_bar() as progress:
         run, trained = rebuilding.rebuild(
             corpus,

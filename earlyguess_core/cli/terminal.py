@@ -1,18 +1,19 @@
 """Messages, tables and progress. Users' text never reaches a terminal as control codes."""
 
-from __future__ import annotations
-
 import re
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    import pandas as pd
+lazy import pandas as pd
+lazy from rich import progress
+lazy from rich.console import Console
+lazy from rich.table import Table
+lazy from rich.text import Text
 
-    from ..base.progress import Progress
+lazy from ..base.progress import Progress
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDEST = 100_000
@@ -47,10 +48,6 @@ def show(table: pd.DataFrame, *, as_json: bool) -> None:
             return f"{value:.1%}" if _SHARES.search(column) else f"{round(value, 2):g}"
         return printable(str(value))
 
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     shown = Table(box=None, pad_edge=False)
     for place, (name, kind) in enumerate(table.dtypes.items()):
         is_number = place > 0 and kind.kind in "iuf"
@@ -78,9 +75,6 @@ def progress_bar() -> Iterator[Progress]:
 
         yield log
         return
-    from rich import progress
-    from rich.console import Console
-
     columns = (
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),

@@ -31,17 +31,17 @@ class Examples:
     def is_scored_dev(self) -> Array:
         return self.is_dev & ~self.unscored
 
-    def take(self, chosen: Array) -> "Examples":
+    def take(self, chosen: Array) -> Examples:
         texts = np.flatnonzero(chosen)
         columns = ("gold", "folds", "weights", "unscored", "is_dev")
         taken: dict[str, Any] = {name: getattr(self, name)[texts] for name in columns}
         return replace(self, fragments=self.fragments.take(texts), **taken)
 
-    def split(self) -> tuple["Examples", "Examples"]:
+    def split(self) -> tuple[Examples, Examples]:
         """Training and dev texts, for a scorer that is fitted only once."""
         return self.take(~self.is_dev), self.take(self.is_scored_dev)
 
-    def resplit(self) -> "Examples":
+    def resplit(self) -> Examples:
         """The same texts with one fold held out anew, for a model that is fitted inside another."""
         own = np.unique(self.folds[self.folds >= 0])
         if len(own) > 1:  # these keep speakers whole

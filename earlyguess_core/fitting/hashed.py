@@ -22,7 +22,7 @@ class Stepped(NamedTuple):
     step: float
 
     @classmethod
-    def of(cls, weights: Array) -> "Stepped":
+    def of(cls, weights: Array) -> Stepped:
         step = max(float(np.abs(weights).max()) / 127, 1e-6)
         return cls(np.rint(weights / step).astype(np.int8), step)
 

@@ -30,7 +30,7 @@ class Lexicon(NamedTuple):
     weights: Array  # key, label
 
     @classmethod
-    def of(cls, terms: Terms, labels: Sequence[str], cleaner: Cleaner) -> "Lexicon":
+    def of(cls, terms: Terms, labels: Sequence[str], cleaner: Cleaner) -> Lexicon:
         """A term that is no evidence to this cleaner, such as an ignored name, is left out."""
         entries = _entries(terms, labels)
         # Where punctuation counts, "gäng," is another word than "gäng".

@@ -7,6 +7,8 @@ are the inputs, then a bias, then the unit's weight in the output.
 from collections.abc import Callable, Sequence
 
 import numpy as np
+lazy from scipy.optimize import Bounds, minimize
+lazy from threadpoolctl import threadpool_limits
 
 from ..base.arrays import Array
 from ..base.kernels import kernel
@@ -72,8 +74,6 @@ def minimise(
     lowest: Array | float = -np.inf,
 ) -> Array:
     """L-BFGS from ``prior``, with a pull back to it, so that little data changes little."""
-    from scipy.optimize import Bounds, minimize
-    from threadpoolctl import threadpool_limits
 
     def penalised(values: Array) -> tuple[float, Array]:
         value, slope = loss(values.astype(np.float32))

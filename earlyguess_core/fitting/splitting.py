@@ -25,7 +25,7 @@ class Split(NamedTuple):
     unscored: Array
     is_dev: Array
 
-    def with_copies(self) -> "Split":
+    def with_copies(self) -> Split:
         """For the texts and then a respelled copy of each, which counts half and is not scored."""
         return Split(
             folds=np.tile(self.folds, 2),
@@ -34,7 +34,7 @@ class Split(NamedTuple):
             is_dev=np.tile(self.is_dev, 2),
         )
 
-    def with_extra(self, count: int) -> "Split":
+    def with_extra(self, count: int) -> Split:
         """For the texts and then some that are always learned, and never scored."""
         extra = Split(
             folds=np.full(count, -1),
@@ -42,7 +42,7 @@ class Split(NamedTuple):
             unscored=np.ones(count, bool),
             is_dev=np.zeros(count, bool),
         )
-        return Split(*map(np.append, self, extra))
+        return Split(*map(np.append, self, extra, strict=True))
 
 
 def split(
@@ -137,7 +137,7 @@ def in_blocks(gold: Array) -> Array:
     [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 0, 1, 2, 3, 4]
     """
     folds = np.zeros(len(gold), np.int64)
-    for label, size in enumerate(np.bincount(gold)):
+    for label, size in enumerate(np.bincount(gold).tolist()):
         folds[gold == label] = np.arange(size) * FOLDS // max(size, 1)
     return folds
 

@@ -65,7 +65,7 @@ class Cleaner:
             return "" if is_link(word) else word, inside
         return language_in(word, inside, tags=self.profile != "buckwalter")
 
-    def ignoring(self, words: Iterable[str]) -> "Cleaner":
+    def ignoring(self, words: Iterable[str]) -> Cleaner:
         """A cleaner for which these words are no evidence either."""
         text = " ".join(words)
         if text and not self.strict:
@@ -81,7 +81,7 @@ class Cleaner:
         return Parts(settings, {"ignored": self.ignored})
 
     @classmethod
-    def unpack(cls, parts: Parts) -> "Cleaner":
+    def unpack(cls, parts: Parts) -> Cleaner:
         profile, punctuation = parts.value("profile", str), parts.value("punctuation", str)
         if "strict" not in parts.settings:  # format 1
             return cls(profile, punctuation, strict=False)

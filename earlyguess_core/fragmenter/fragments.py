@@ -77,27 +77,27 @@ class Fragments:
             self._keys = word_keys(self.spelled)
         return self._keys
 
-    def with_keys(self) -> "Fragments":
+    def with_keys(self) -> Fragments:
         """A copy whose keys are made once for all that is taken from it, and go when it does."""
         return replace(self, _keys=self._keys or word_keys(self.spelled))
 
-    def take(self, texts: Array) -> "Fragments":
+    def take(self, texts: Array) -> Fragments:
         rows, offsets = select(self.offsets, texts)
         spelled = self.spelled._replace(offsets=offsets, word_ids=self.word_ids[rows])
         return replace(self, source=[self.source[text] for text in texts.tolist()], spelled=spelled)
 
-    def cut_to(self, lengths: Array) -> "Fragments":
+    def cut_to(self, lengths: Array) -> Fragments:
         """The first so many rows of each text. ``source`` stays whole."""
         kept = positions(self.offsets) <= lengths.repeat(np.diff(self.offsets))
         spelled = self.spelled._replace(offsets=offsets_of(lengths), word_ids=self.word_ids[kept])
         return replace(self, spelled=spelled)
 
-    def keeping(self, rows: Array) -> "Fragments":
+    def keeping(self, rows: Array) -> Fragments:
         """With every other row as no evidence."""
         word_ids = np.where(rows, self.word_ids, np.int32(-1))
         return replace(self, spelled=self.spelled._replace(word_ids=word_ids))
 
-    def compact(self) -> "Fragments":
+    def compact(self) -> Fragments:
         """Without the distinct words that ``take`` left unused."""
         old, used = self.spelled, np.flatnonzero(np.bincount(self.word_ids[self.evidence]))
         renamed = np.full(len(old.hashes) + 1, -1, np.int32)

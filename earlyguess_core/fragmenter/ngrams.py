@@ -123,7 +123,7 @@ class Index(NamedTuple):
     shift: int
 
     @classmethod
-    def of(cls, keys: Array) -> "Index":
+    def of(cls, keys: Array) -> Index:
         bits = min(max(len(keys), 1).bit_length(), 24)
         shift = 8 * keys.itemsize - bits
         sizes = np.bincount((keys >> shift).astype(np.int64), minlength=1 << bits)

@@ -124,8 +124,8 @@ def novelty(table: NgramTable, fragments: Fragments) -> float:
     """
     kept, size = fragments.evidence, len(fragments.hashes)
     pairs = distinct(owners(fragments.offsets)[kept] * size + fragments.word_ids[kept])
-    here = np.bincount(pairs % size, minlength=size)
-    here = here * min(_SAMPLE_WORDS / here.sum(), 1)
+    uses = np.bincount(pairs % size, minlength=size)
+    here = uses * min(_SAMPLE_WORDS / uses.sum(), 1)
     keys, key_offsets = fragments.keys
     totals = table.counts().sum(axis=1)
     before = np.append(totals, 0)[table.index.find(keys[key_offsets[1:] - 1])]

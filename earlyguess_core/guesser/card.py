@@ -23,7 +23,7 @@ class Change(NamedTuple):
     promise_before: str
 
     @classmethod
-    def between(cls, before: Stopping, after: Stopping, promise_before: str) -> "Change":
+    def between(cls, before: Stopping, after: Stopping, promise_before: str) -> Change:
         differ = round(float(np.mean(before.answers != after.answers)), 5)
         return cls(len(after.answers), before.level, after.level, differ, promise_before)
 
@@ -31,7 +31,7 @@ class Change(NamedTuple):
         return {**self._asdict(), "before": self.before._asdict(), "after": self.after._asdict()}
 
     @classmethod
-    def unpack(cls, parts: Parts) -> "Change":
+    def unpack(cls, parts: Parts) -> Change:
         return cls(
             parts.value("texts", int),
             Level.unpack(parts.child("before")),
@@ -60,7 +60,7 @@ class Card:
     mix: Mix | None = None  # that the scorer's probabilities assume; format 1 has none
     class_weight: dict[str, float] = field(default_factory=dict)
 
-    def scored_on(self, run: Run | None) -> "Card":
+    def scored_on(self, run: Run | None) -> Card:
         """With the figures of a held-out run in place of its own, or with none."""
         if run is None:
             return replace(self, scores={}, label_scores={})
@@ -87,7 +87,7 @@ class Card:
         return Parts({**vars(self), "levels": levels, "change": change, "mix": mix})
 
     @classmethod
-    def unpack(cls, parts: Parts) -> "Card":
+    def unpack(cls, parts: Parts) -> Card:
         expected, by_label, weights = (
             parts.child(name) if name in parts.settings else Parts()
             for name in ("expected", "label_scores", "class_weight")

@@ -20,7 +20,7 @@ class Explanation(pd.DataFrame):
     _metadata = ["_coloured"]
 
     @classmethod
-    def of(cls, words: Sequence[str], labels: Sequence[str], found: Effects) -> "Explanation":
+    def of(cls, words: Sequence[str], labels: Sequence[str], found: Effects) -> Explanation:
         table = cls(found.log_odds, columns=list(labels))
         table.insert(0, "word", pd.array(words, "str"), allow_duplicates=True)
         table._coloured = _coloured(words, labels, found)

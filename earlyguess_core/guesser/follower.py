@@ -1,20 +1,16 @@
 """Following a conversation as its words arrive, and marking the turns of a finished one."""
 
-from __future__ import annotations
-
 import copy
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+lazy import pandas as pd
 
 from ..base.arrays import Array
 from ..base.inputs import as_text
 from ..rules.following import as_they_arrive, follow, in_hindsight
 from ..rules.trace import UND, label_column
 from .voting import State, Voter
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Speaker(NamedTuple):
@@ -65,8 +61,6 @@ class Follower:
 
 
 def followed(voter: Voter, text: str) -> pd.DataFrame:
-    import pandas as pd
-
     found = as_they_arrive(voter.vote(as_text(text))[0], voter.speakers)
     confidence = found.chances[np.arange(len(found.label)), found.label]
     columns = _named(voter, found.label, confidence)
@@ -74,8 +68,6 @@ def followed(voter: Voter, text: str) -> pd.DataFrame:
 
 
 def segments(voter: Voter, text: str) -> pd.DataFrame:
-    import pandas as pd
-
     labels, chances = in_hindsight(voter.vote(as_text(text))[0], voter.speakers)
     bounds = np.append(np.flatnonzero(np.diff(labels, prepend=-2)), len(labels))
     start, end = bounds[:-1], bounds[1:]

@@ -1,16 +1,15 @@
 """The guesser ties the fragmenter, a scorer, the calibrator and the rules together."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 import numpy as np
+lazy import pandas as pd
 
 from ..base.arrays import Array, owners
 from ..base.inputs import as_labels, as_text, as_texts, gold_columns
@@ -37,9 +36,8 @@ from .reader import Reader
 from .sparing import traces_to_the_stop
 from .stream import Guess, Stream, guess_once
 from .voting import Voter
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from .explanation import Explanation
+lazy from .markers import markers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,8 +105,6 @@ class Guesser(Reader):
         Confidence depends on how common each label is. With ``own_mix``, the texts are one
         collection, and are answered in the light of its ``shares``.
         """
-        import pandas as pd
-
         source = as_texts(texts) if own_mix else texts
         columns = (self.expecting_mix_of(source) if own_mix else self).answers(
             source,
@@ -184,8 +180,6 @@ class Guesser(Reader):
 
         A notebook shows it as coloured words.
         """
-        from .explanation import Explanation
-
         text = as_text(text)
         return Explanation.of(text.split(), self.labels, self.effects(self.trace([text])))
 
@@ -209,8 +203,6 @@ class Guesser(Reader):
         ``weight`` is the lead, in log-odds, that the word alone gives its label. ``count`` is of
         its uses in that label's texts: by ``labels``, or else by the guesser's own answers.
         """
-        from .markers import markers
-
         return markers(self, np.array(self.mix.shares), texts, labels, top, min_count)
 
     def shares(self, texts: Iterable[str]) -> pd.DataFrame:

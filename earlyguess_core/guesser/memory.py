@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.special import bdtrc
 
 from ..base.arrays import Array, owners
 from ..fitting.splitting import evidence_counts, text_hashes
@@ -45,7 +46,7 @@ class Memory:
         return Parts({}, records)
 
     @classmethod
-    def unpack(cls, parts: Parts) -> "Memory":
+    def unpack(cls, parts: Parts) -> Memory:
         records = {name: parts.array(name, np.uint8, None) for name in sorted(parts.arrays)}
         if not all(map(len, records.values())):
             raise ValueError("its record of what it learned is empty")
@@ -104,8 +105,6 @@ def _places(prints: Array, size: int) -> Array:
 
 
 def _overlap(marked: Array, *, chance: float, if_learned: float) -> Overlap:
-    from scipy.special import bdtrc
-
     if not len(marked):
         return Overlap(0, False)
     share = float(np.clip((marked.mean() - chance) / (if_learned - chance), 0, 1))

@@ -1,21 +1,17 @@
 """How much of a collection is in each dialect, and which of its texts are in one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from numbers import Real
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+lazy import pandas as pd
 
 from ..base.arrays import Array
 from ..base.inputs import as_texts, gold_columns
 from ..calibrator.mix import Mix, estimate, interval, with_shares
 from ..errors import EarlyGuessError
 from .reader import Reader
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Collection(NamedTuple):
@@ -42,8 +38,6 @@ class Collection(NamedTuple):
         return found
 
     def table(self) -> pd.DataFrame:
-        import pandas as pd
-
         if not len(self.ratios):
             raise EarlyGuessError(
                 f"Shares need texts in the guesser's language, and none of these "
@@ -72,8 +66,6 @@ class Collection(NamedTuple):
 def keep(
     reader: Reader, assumed: Mix, texts: Iterable[str], label: str, precision: float
 ) -> pd.DataFrame:
-    import pandas as pd
-
     gold_columns([label := str(label)], reader.labels)
     if not isinstance(precision, Real) or not 0 < precision < 1:
         raise EarlyGuessError(f"precision is a share such as 0.9, not {precision!r}.")

@@ -51,7 +51,7 @@ class Shortcut:
     @classmethod
     def to_a_rule(
         cls, cleaner: Cleaner, model: Model, voting: scope.Voting, judge: Judge
-    ) -> "Shortcut":
+    ) -> Shortcut:
         """Its setting is a rule, it gives a ``Step``'s fields, and its memory ends in the tail."""
         labels = len(judge.loyalty)
         size = _SCOPE_END + labels + 1 + tail_size(labels)

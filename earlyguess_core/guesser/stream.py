@@ -1,7 +1,5 @@
 """Guessing as the words arrive."""
 
-from __future__ import annotations
-
 import copy
 import math
 from typing import NamedTuple

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from .follower import Speaker
 from .guesser import Guesser
 
 Answers = dict[str, list[Any]]  # the columns of ``Guesser.guess``, as plain values
-_Batch = TypeVar("_Batch")
 TURN_FIELDS = ("start", "end", "label", "confidence")
 _DECIMALS = 4
 # Text in a guesser's own language is rarely refused, so this many point to the wrong file.
@@ -53,10 +52,10 @@ class Answering:
         """The answers' columns. Bad options are refused here, before any work."""
         return list(_answers((self.guesser, self.options), []))
 
-    def of(
-        self, batches: Iterable[_Batch], texts_in: Callable[[_Batch], list[str]], workers: Workers
-    ) -> Iterator[tuple[_Batch, Answers]]:
-        waiting: deque[_Batch] = deque()
+    def of[Batch](
+        self, batches: Iterable[Batch], texts_in: Callable[[Batch], list[str]], workers: Workers
+    ) -> Iterator[tuple[Batch, Answers]]:
+        waiting: deque[Batch] = deque()
 
         def texts() -> Iterator[list[str]]:
             for batch in batches:
@@ -92,9 +91,9 @@ class Following(Answering):
     def names(self) -> list[str]:
         return list(self.guesser.follow().push("")._fields)  # not every guesser can follow
 
-    def of(
-        self, batches: Iterable[_Batch], texts_in: Callable[[_Batch], list[str]], workers: Workers
-    ) -> Iterator[tuple[_Batch, Answers]]:
+    def of[Batch](
+        self, batches: Iterable[Batch], texts_in: Callable[[Batch], list[str]], workers: Workers
+    ) -> Iterator[tuple[Batch, Answers]]:
         follower = self.guesser.follow()
         for batch in batches:
             texts = texts_in(batch)

@@ -35,7 +35,7 @@ class _Member(NamedTuple):
     voice: compiled.Voice
 
     @classmethod
-    def of(cls, member: Member, weight: float = 1, columns: Array | None = None) -> "_Member":
+    def of(cls, member: Member, weight: float = 1, columns: Array | None = None) -> _Member:
         if not isinstance(scorer := member.scorer, NgramScorer):
             raise EarlyGuessError(
                 "Only n-gram guessers can follow a conversation: this one's scorer reads the whole "

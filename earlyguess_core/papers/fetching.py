@@ -63,7 +63,7 @@ def _download(url: str, name: str, progress: Progress) -> bytes:
             while len(data) <= _MAX_BYTES and (block := response.read(1 << 16)):
                 data += block
                 progress(f"Downloading {name}", min(len(data) / size, 1) if size else 0)
-    except (http.client.IncompleteRead, ConnectionResetError):
+    except http.client.IncompleteRead, ConnectionResetError:
         raise EarlyGuessError(_CUT_OFF.format(name)) from None
     except (OSError, ValueError, http.client.HTTPException) as error:
         raise EarlyGuessError(f"Cannot download {name} from {url}: {error}") from None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+lazy from scipy.sparse import csr_matrix
 
 from ..base.arrays import Array, owners
 from ..calibrator.temperature import log_softmax
@@ -15,8 +16,6 @@ _RESTARTS, _STEPS = 6, 50
 
 def guess_speakers(texts: Sequence[str], labels: Sequence[str], seed: int) -> list[str]:
     """A group for each text: within each label, a mixture of word frequencies fitted by EM."""
-    from scipy.sparse import csr_matrix
-
     fragments = fragment(texts, cleaner("typed"))
     kept = fragments.evidence
     cells = owners(fragments.offsets)[kept], fragments.word_ids[kept]

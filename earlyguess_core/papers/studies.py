@@ -46,7 +46,7 @@ def _features(corpus: str, path: Path, **how: Any) -> None:
     search = tune(texts, labels, space=_feature_settings(corpus), after=(1, 3, 5), out=path, **how)
     gold = np.unique(labels, return_inverse=True)[1]
     commonest = np.full(len(gold), np.bincount(gold).argmax())
-    search["majority_f1"] = macro_scores(confusion(gold, commonest, gold.max() + 1))[2]
+    search["majority_f1"] = macro_scores(confusion(gold, commonest, int(gold.max()) + 1))[2]
     write_atomically(path, json.dumps(search).encode() + b"\n")
 
 

@@ -47,7 +47,7 @@ class Speakers(NamedTuple):
     shares_in_family: Array
 
     @classmethod
-    def of(cls, shares: Array, families: Array | None = None) -> "Speakers":
+    def of(cls, shares: Array, families: Array | None = None) -> Speakers:
         """From each label's share and, where there are several languages, its family."""
         shares = np.append(shares, _NONE_SHARE * shares[shares > 0].mean())
         states = np.zeros(len(shares), np.int64)

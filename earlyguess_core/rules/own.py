@@ -19,10 +19,10 @@ class OwnRule(NamedTuple):
     function: Callable[[Trace], ArrayLike]
     frame: Rule
 
-    def within(self, max_words: int) -> "OwnRule":
+    def within(self, max_words: int) -> OwnRule:
         return self._replace(frame=self.frame.within(max_words))
 
-    def streaming(self, expected_words: int | None) -> "OwnRule":
+    def streaming(self, expected_words: int | None) -> OwnRule:
         return self._replace(frame=self.frame.streaming(expected_words))
 
     def decide(self, trace: Trace, *, published: bool = False) -> Stops:

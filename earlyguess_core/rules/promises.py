@@ -11,6 +11,7 @@ from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.special import betaincinv
 
 from ..base.arrays import Array
 from ..errors import EarlyGuessError
@@ -116,7 +117,7 @@ def spend_words(costs: Costs, words: float) -> float:
             f"mean_words cannot go below {math.ceil(fewest * 100) / 100:g} on these texts: it "
             "takes that many words to be sure that they are in the guesser's language."
         )
-    return bisect(lambda value: costs.stops(value).words_read.mean() <= words, never, quickest)
+    return bisect(lambda at: float(costs.stops(at).words_read.mean()) <= words, never, quickest)
 
 
 def _allowed(costs: Costs, name: str, limit: float, risk: float, new_share: float) -> float:
@@ -134,8 +135,6 @@ def _allowed(costs: Costs, name: str, limit: float, risk: float, new_share: floa
 
 def _upper_bound(events: Array, risk: float) -> float:
     """Clopper-Pearson: a rate above this would show so few events with probability ``risk``."""
-    from scipy.special import betaincinv
-
     seen = np.count_nonzero(events)
     return float(betaincinv(seen + 1, len(events) - seen, 1 - risk)) if seen < len(events) else 1.0
 

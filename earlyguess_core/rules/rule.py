@@ -66,7 +66,7 @@ class Rule(NamedTuple):
     @classmethod
     def parse(
         cls, name: str, min_words: int = 1, thresholds: Mapping[str, float] | None = None
-    ) -> "Rule":
+    ) -> Rule:
         """``thresholds`` are what "learned" and "confidence" stand for when they name none.
 
         >>> Rule.parse("p4 & l1", min_words=4) == Rule(P4 | L1, 4)
@@ -83,19 +83,19 @@ class Rule(NamedTuple):
             return rule._replace(usual_words=float(own.get(USUAL_WORDS, NEVER)))
         return rule
 
-    def within(self, max_words: int) -> "Rule":
+    def within(self, max_words: int) -> Rule:
         if _words("max_words", max_words) < self.min_words:
             raise EarlyGuessError(
                 f"max_words is {max_words}, but the rule must read at least {self.min_words} words."
             )
         return self._replace(max_words=int(max_words))
 
-    def streaming(self, expected_words: int | None) -> "Rule":
+    def streaming(self, expected_words: int | None) -> Rule:
         """For a text whose end is not in sight: without a length, it is taken to be a usual one."""
         words = 1 if expected_words is None else _words("expected_words", expected_words)
         return self._replace(expected_words=words)
 
-    def _and(self, kind: str, value: float | None) -> "Rule":
+    def _and(self, kind: str, value: float | None) -> Rule:
         if value is None and kind in CONDITIONS:
             return self._replace(conditions=self.conditions | CONDITIONS[kind])
         if value is None and kind == "full":
@@ -115,10 +115,10 @@ class Rule(NamedTuple):
             )
         raise ValueError(kind)
 
-    def apply(self, signals: Array, offsets: Array, *, published: bool = False) -> "Stops":
+    def apply(self, signals: Array, offsets: Array, *, published: bool = False) -> Stops:
         return find_stops(signals, offsets, self, published)
 
-    def decide(self, trace: Trace, *, published: bool = False) -> "Stops":
+    def decide(self, trace: Trace, *, published: bool = False) -> Stops:
         """As deployed by default; ``published`` counts as the paper's script does."""
         return self.apply(trace.signals, trace.offsets, published=published)
 

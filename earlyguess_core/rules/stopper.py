@@ -26,12 +26,12 @@ class Stopper:
     loyalty: Array  # for each label, how often a lead lasts to the end, less the average
 
     @classmethod
-    def unfitted(cls, label_count: int) -> "Stopper":
+    def unfitted(cls, label_count: int) -> Stopper:
         weights = network.start([9.0, 0, 0, -1.0, 0, 0], 2.5, seed=0)
         return cls(weights.astype(np.float32), np.zeros(label_count, np.float32))
 
     @classmethod
-    def fit(cls, inputs: Array, regret: Array, offsets: Array, loyalty: Array) -> "Stopper":
+    def fit(cls, inputs: Array, regret: Array, offsets: Array, loyalty: Array) -> Stopper:
         """``regret`` is the accuracy that stopping at each row is expected to lose."""
         prior = cls.unfitted(len(loyalty)).weights
         costs = regret + _COST_OF_CHANGE * (regret > 0)
@@ -49,7 +49,7 @@ class Stopper:
         return Parts({}, {"weights": self.weights, "loyalty": self.loyalty})
 
     @classmethod
-    def unpack(cls, parts: Parts, label_count: int) -> "Stopper":
+    def unpack(cls, parts: Parts, label_count: int) -> Stopper:
         return cls(
             parts.array("weights", np.float32, *network.shape(INPUTS)),
             parts.array("loyalty", np.float32, label_count),

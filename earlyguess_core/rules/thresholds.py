@@ -38,7 +38,7 @@ class Level(NamedTuple):
     lost: float  # the accuracy that it is expected to lose
 
     @classmethod
-    def unpack(cls, parts: Parts) -> "Level":
+    def unpack(cls, parts: Parts) -> Level:
         return cls(*map(parts.number, cls._fields))
 
 

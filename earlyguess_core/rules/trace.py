@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+lazy import pandas as pd
 
 from ..base.arrays import Array, offsets_of, owners, positions, running_sum, select
 from ..base.kernels import reading_kernel
 from ..calibrator.temperature import Calibrator
 from ..fitting import network
 from .stopper import INPUTS, Stopper, describe
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 UND = "und"
 # The rows of ``Trace.signals``, which is all that a rule sees.
@@ -31,7 +29,7 @@ class Judge(NamedTuple):
     weights: Array
 
     @classmethod
-    def of(cls, calibrator: Calibrator, stopper: Stopper) -> "Judge":
+    def of(cls, calibrator: Calibrator, stopper: Stopper) -> Judge:
         shifts = np.array(calibrator.shifts or np.zeros(len(stopper.loyalty)), np.float32)
         return cls(calibrator.scales, shifts, stopper.loyalty, stopper.weights)
 
@@ -94,10 +92,8 @@ class Trace:
         found[texts] = self.calibrator.probabilities(self.scores[rows], self.counts[rows])
         return found
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """A row per word: its text and place, the leading label, and the probabilities."""
-        import pandas as pd
-
         by_label = zip(self.labels, self.probabilities.T, strict=True)
         return pd.DataFrame(
             {
@@ -117,20 +113,20 @@ class Trace:
         evidence, scope = self.columns["evidence"], self.columns["scope"]
         return summarise(self.scores, self.offsets, evidence, scope, counted, judge)
 
-    def take(self, texts: Array) -> "Trace":
+    def take(self, texts: Array) -> Trace:
         return self._with_rows(*select(self.offsets, texts))
 
-    def only_evidence(self) -> "Trace":
+    def only_evidence(self) -> Trace:
         rows = np.flatnonzero(self.columns["evidence"])
         lengths = np.bincount(owners(self.offsets)[rows], minlength=len(self))
         return self._with_rows(rows, offsets_of(lengths))
 
-    def _with_rows(self, rows: Array, offsets: Array) -> "Trace":
+    def _with_rows(self, rows: Array, offsets: Array) -> Trace:
         columns = {name: column[rows] for name, column in self.columns.items()}
         return replace(self, scores=self.scores[rows], offsets=offsets, columns=columns)
 
     @staticmethod
-    def join(traces: Sequence["Trace"]) -> "Trace":
+    def join(traces: Sequence[Trace]) -> Trace:
         first = traces[0]
         if len(traces) == 1:
             return first
@@ -144,8 +140,6 @@ class Trace:
 
 def label_column(labels: Sequence[str], columns: Array) -> Any:
     """For pandas, with ``und`` for -1."""
-    import pandas as pd
-
     return pd.array([*labels, UND], "str").take(columns)
 
 

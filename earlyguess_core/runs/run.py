@@ -1,14 +1,13 @@
 """A Run is a Trace with its gold labels and provenance. It holds numbers and labels, never text."""
 
-from __future__ import annotations
-
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, NamedTuple, overload
+from typing import IO, Any, NamedTuple, overload
 
 import numpy as np
+lazy import pandas as pd
 
 from ..base.arrays import Array, offsets_of
 from ..base.tally import Tally
@@ -25,9 +24,6 @@ from ..storage import container
 from ..storage.files import PathLike
 from ..storage.parts import Parts
 from .sampling import Sampling
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _LARGEST = 60_000  # float16 holds no more
 _SCOPE_STEP = 1 / 8  # rules compare scope with whole numbers, so rounding it down changes nothing
@@ -173,8 +169,6 @@ class Run:
 
     def to_frame(self) -> pd.DataFrame:
         """The trace's table, with each text's gold label."""
-        import pandas as pd
-
         table, gold = self.trace.to_frame(), self.gold_columns.repeat(self.trace.lengths)
         table.insert(2, "gold", pd.Categorical.from_codes(gold, pd.Index(self.labels)))
         return table

@@ -15,7 +15,7 @@ class Sampling(NamedTuple):
     of_texts: int
 
     @classmethod
-    def unpack(cls, parts: Parts) -> "Sampling":
+    def unpack(cls, parts: Parts) -> Sampling:
         return cls(*(int(parts.number(name, high=2**53)) for name in cls._fields))
 
     def among(self, lengths: ArrayLike) -> Array:

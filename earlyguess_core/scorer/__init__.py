@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from importlib import import_module
-from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -15,11 +15,9 @@ from ..fitting.examples import Examples
 from ..fragmenter.fragments import Fragments
 from ..storage.parts import Parts
 
-_Settings = TypeVar("_Settings")
-
 
 class Fitted(NamedTuple):
-    scorer: "Scorer"
+    scorer: Scorer
     held_out: Array  # rising indices of examples; every dev text is among them
     scores: Array  # their rows, each from a model that did not train on that text
     settings: dict[str, Any]  # all that were used, for the model card
@@ -92,11 +90,11 @@ def scorer_name(scorer: Scorer) -> str:
     )
 
 
-def read_settings(
-    kind: type[_Settings],
+def read_settings[Options](
+    kind: type[Options],
     given: Mapping[str, Any],
     presets: Mapping[str, Mapping[str, Any]] | None = None,
-) -> _Settings:
+) -> Options:
     """A settings dataclass from a user's values, laid over the ``preset`` that they name."""
     values = {name: as_plain(value) for name, value in given.items()}
     if presets and "preset" in values:

@@ -113,7 +113,7 @@ class EnsembleScorer:
         return parts
 
     @classmethod
-    def unpack(cls, parts: Parts, label_count: int) -> "EnsembleScorer":
+    def unpack(cls, parts: Parts, label_count: int) -> EnsembleScorer:
         weights = parts.array("weights", np.float32, None)
         if not 2 <= len(weights) <= _MAX_MEMBERS:
             raise ValueError("it has too few members, or too many")

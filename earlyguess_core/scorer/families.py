@@ -67,10 +67,10 @@ class Backlog(NamedTuple):
     read: tuple[int, ...]
 
     @classmethod
-    def empty(cls, members: int) -> "Backlog":
+    def empty(cls, members: int) -> Backlog:
         return cls("", (0,) * members)
 
-    def after(self, words: str, leaders: Iterable[int]) -> tuple[dict[int, str], "Backlog"]:
+    def after(self, words: str, leaders: Iterable[int]) -> tuple[dict[int, str], Backlog]:
         """What each member must read now, and what is left waiting.
 
         >>> Backlog("ja", (2, 0)).after("nei", [1])
@@ -119,7 +119,7 @@ class FamilyScorer:
         possible = np.full(self.firsts[-1], True) if self.possible is None else self.possible
         return Layout(self.firsts, possible)
 
-    def among(self, possible: Array) -> "FamilyScorer":
+    def among(self, possible: Array) -> FamilyScorer:
         """A family with no possible label becomes another language."""
         is_left = np.logical_or.reduceat(possible, self.firsts[:-1])
         gone = tuple(
@@ -177,7 +177,7 @@ class FamilyScorer:
         return parts
 
     @classmethod
-    def unpack(cls, parts: Parts, router: Router, find: Finder) -> "FamilyScorer":
+    def unpack(cls, parts: Parts, router: Router, find: Finder) -> FamilyScorer:
         families = []
         for name in (family.name for family in router.families):
             own = parts.child(name)

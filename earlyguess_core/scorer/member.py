@@ -37,7 +37,7 @@ class Member(NamedTuple):
         return parts
 
     @classmethod
-    def unpack(cls, parts: Parts, label_count: int) -> "Member":
+    def unpack(cls, parts: Parts, label_count: int) -> Member:
         if (name := parts.value("name", str)) == "ensemble":
             raise ValueError("one of its members is an ensemble")
         return cls(

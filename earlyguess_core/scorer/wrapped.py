@@ -42,7 +42,7 @@ class WrappedScorer:
         classes: Sequence[str] | None,
         longest: int,
         sample: list[str],
-    ) -> "WrappedScorer":
+    ) -> WrappedScorer:
         """``sample`` shows whether the model gives probabilities or scores."""
         predict, own = _prediction(model)
         if classes is not None and own is not None and len(classes) != len(own):
@@ -69,7 +69,7 @@ class WrappedScorer:
                 names = list(found[0])
                 found = [[row[name] for name in names] for row in found]
             values = np.asarray(found.detach().cpu() if hasattr(found, "detach") else found, float)
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             values = np.zeros(0)
         columns = [self.renamed.get(name, name) for name in (str(n).strip() for n in names)]
         columns = columns or list(self.classes)

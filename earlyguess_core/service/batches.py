@@ -42,7 +42,7 @@ class Batches:
                 async for part in request.stream():
                     body += part
                     _check_size(len(body))
-        except (TimeoutError, ClientDisconnect):
+        except TimeoutError, ClientDisconnect:
             raise Refusal(408, f"The body did not arrive in {self._seconds:g} seconds.") from None
         found = asyncio.get_running_loop().run_in_executor(threads, self._guesses, bytes(body))
         return Response(await found, media_type="application/json")

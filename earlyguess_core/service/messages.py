@@ -1,7 +1,7 @@
 """What a client may send. These classes both check a request and describe it in OpenAPI."""
 
 import json
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -9,7 +9,6 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from ..errors import EarlyGuessError
 from .settings import ID_CHARACTERS, TEXTS
 
-_Kind = TypeVar("_Kind")
 _ERROR_CHARACTERS = 500  # an error may quote what was sent
 Id = Annotated[str, Meta(max_length=ID_CHARACTERS)] | int
 Count = Annotated[int, Meta(ge=1)]
@@ -80,7 +79,7 @@ def parsed(raw: str | bytes) -> Any:
         raise EarlyGuessError(f"This is not valid JSON: {error}.") from None
 
 
-def checked(value: Any, kind: type[_Kind], *, strict: bool = True) -> _Kind:
+def checked[Kind](value: Any, kind: type[Kind], *, strict: bool = True) -> Kind:
     try:
         return msgspec.convert(value, kind, strict=strict)
     except (msgspec.ValidationError, UnicodeError) as error:

@@ -8,7 +8,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import UNSET
@@ -20,7 +20,6 @@ from .messages import OPTION_NAMES, Id, Message, checked, failure, options_in, p
 from .plans import Plan, Plans
 from .settings import MESSAGE_CHARACTERS, Settings
 
-_Result = TypeVar("_Result")
 # A thread costs several times what a compiled push does, so such a push is made without one.
 # Uncompiled, one word takes about a millisecond; compiled, this many characters take less.
 _QUICK_SECONDS, _QUICK_CHARACTERS = 0.0003, 1_000
@@ -38,7 +37,7 @@ class Shared:
     dropped: OrderedDict[tuple[object, Id], bool] = field(default_factory=OrderedDict)
     threads: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(_THREADS))
 
-    async def in_thread(self, work: Callable[..., _Result], *arguments: Any) -> _Result:
+    async def in_thread[Result](self, work: Callable[..., Result], *arguments: Any) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self.threads, work, *arguments)
 
     async def plan(self, model: str, options: dict[str, Any]) -> Plan:

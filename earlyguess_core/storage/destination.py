@@ -38,7 +38,7 @@ def kind_at(path: Path) -> str | None:
             with path.open("rb") as file:
                 return "search" if _SEARCH.match(file.read(100)) else None
         return kind if (kind := json.loads(card)["kind"]) in _SAVED else None
-    except (OSError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except OSError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile, zlib.error:
         return None
 
 

@@ -17,11 +17,11 @@ class Parts:
     settings: dict[str, Any] = field(default_factory=dict)
     arrays: dict[str, Array] = field(default_factory=dict)
 
-    def add(self, name: str, child: "Parts") -> None:
+    def add(self, name: str, child: Parts) -> None:
         self.settings[name] = child.settings
         self.arrays.update({f"{name}.{key}": array for key, array in child.arrays.items()})
 
-    def child(self, name: str) -> "Parts":
+    def child(self, name: str) -> Parts:
         prefix = f"{name}."
         arrays = {k.removeprefix(prefix): v for k, v in self.arrays.items() if k.startswith(prefix)}
         return Parts(self.value(name, dict), arrays)

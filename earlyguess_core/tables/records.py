@@ -4,6 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
+lazy import pyarrow
+lazy import pyarrow.parquet
+
 from ..errors import EarlyGuessError
 from .rows import Limits, Row, cell_text, check_width, in_batches
 from .table import Table
@@ -29,7 +32,7 @@ def _json_rows(records: Iterable[tuple[int, Any]], columns: list[str], what: str
 def _parsed(line: str) -> Any:
     try:
         return json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 
@@ -61,9 +64,6 @@ def json_array(texts: Iterable[str], limits: Limits) -> tuple[Table, Batches]:
 
 
 def parquet(file: IO[bytes], limits: Limits | None) -> tuple[Table, Batches]:
-    import pyarrow
-    import pyarrow.parquet
-
     table = Table("Parquet", [], options=frozenset())
 
     def rows() -> Iterator[Row]:

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import IO, Any
 
+lazy import openpyxl
+lazy from openpyxl.utils.escape import unescape
+
 from ..errors import EarlyGuessError
 from .header import TOP_ROWS
 from .names import known_names
@@ -22,7 +25,7 @@ def _damage() -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except (EarlyGuessError, MemoryError):
+    except EarlyGuessError, MemoryError:
         raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise EarlyGuessError(f"This is not a workbook that can be read: {error}") from None
@@ -30,8 +33,6 @@ def _damage() -> Iterator[None]:
 
 def read_sheet(file: IO[bytes], sheet: str | None, limits: Limits) -> tuple[Table, Iterator[Row]]:
     """A table that has no columns yet, and the sheet's rows."""
-    import openpyxl
-
     with _damage():
         with zipfile.ZipFile(file) as archive:
             if "[Content_Types].xml" not in archive.namelist():
@@ -71,8 +72,6 @@ def _chosen(sheet: str | None, tops: dict[str, list[Row]], titles: list[str]) ->
 
 
 def _rows(sheet: Any, count: int | None = None) -> Iterator[Row]:
-    from openpyxl.utils.escape import unescape
-
     for number, found in enumerate(sheet.iter_rows(max_row=count, values_only=True), 1):
         values = [unescape(value) if isinstance(value, str) else value for value in found]
         while values and values[-1] in (None, ""):

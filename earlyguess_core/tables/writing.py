@@ -13,6 +13,8 @@ from operator import ne
 from pathlib import Path
 from typing import IO, Any
 
+lazy import xlsxwriter
+
 from ..errors import EarlyGuessError
 from .rows import cell_text
 
@@ -57,7 +59,9 @@ def guarded_csv(rows: Iterable[Iterable[Any]], delimiter: str) -> tuple[str, boo
         types = set(map(type, column))
         texts = column if types == {str} else [each for each in column if isinstance(each, str)]
         has_formula = any(map(_FORMULA.match, texts))
-        is_plain = types <= _PLAIN and not has_formula and not any(map(ne, column, column))
+        is_plain = (
+            types <= _PLAIN and not has_formula and not any(map(ne, column, column, strict=True))
+        )
         columns.append(column if is_plain else map(harmless, column))
         guarded |= has_formula
     text = io.StringIO()
@@ -73,8 +77,6 @@ def as_json_lines(records: Iterable[dict[str, Any]]) -> str:
 @contextmanager
 def xlsx_rows(file: IO[bytes], scratch: Path | None = None) -> Iterator[XlsxRows]:
     """Gives a function that adds rows. They wait in the folder ``scratch``, or else in memory."""
-    import xlsxwriter
-
     where = {"constant_memory": True, "tmpdir": str(scratch)} if scratch else {"in_memory": True}
     book = xlsxwriter.Workbook(file, {"use_zip64": True, **where})
     sheet, numbers = book.add_worksheet(), count()

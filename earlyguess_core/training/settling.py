@@ -48,7 +48,7 @@ class Scored(NamedTuple):
     scores: Array  # their rows
     is_shown: Array  # for each of them, whether it belongs in the guesser's run
 
-    def only(self, is_kept: Array, examples: Examples) -> "Scored":
+    def only(self, is_kept: Array, examples: Examples) -> Scored:
         if is_kept.all():  # a copy would add to training's peak of memory
             return self
         rows = is_kept.repeat(np.diff(examples.fragments.offsets)[self.held_out])

@@ -24,7 +24,7 @@ def eventually(attempt, seconds=90):
     while True:
         try:
             return attempt()
-        except (AssertionError, OSError):
+        except AssertionError, OSError:
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.2)

@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 import regex
+lazy from sklearn.feature_extraction.text import CountVectorizer
+lazy from sklearn.model_selection import GroupKFold, cross_val_predict
+lazy from sklearn.naive_bayes import MultinomialNB
 
 from ...base.arrays import Array
 from ..corpora import Split, as_split
@@ -47,10 +50,6 @@ def sample(rows: Iterable[Row], most: int) -> list[Row]:
 
 def held_out_odds(rows: Sequence[Row]) -> Array:
     """What Naive Bayes on words gives each row's label, not having seen it."""
-    from sklearn.feature_extraction.text import CountVectorizer
-    from sklearn.model_selection import GroupKFold, cross_val_predict
-    from sklearn.naive_bayes import MultinomialNB
-
     words = CountVectorizer(binary=True, min_df=2, token_pattern=r"\S+")
     gold = np.unique([row.label for row in rows], return_inverse=True)[1]
     odds = cross_val_predict(

@@ -34,7 +34,7 @@ class Cases(NamedTuple):
     small: Counter[str]
 
     @classmethod
-    def of(cls, texts: Iterable[str]) -> "Cases":
+    def of(cls, texts: Iterable[str]) -> Cases:
         found = cls(Counter(), Counter())
         for word, count in Counter(_INSIDE.findall("\n".join(texts))).items():
             (found.small if word.islower() else found.capital)[word.lower()] += count

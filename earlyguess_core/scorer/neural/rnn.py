@@ -113,7 +113,7 @@ class RnnScorer:
     def fit(cls, examples: Examples, settings: Mapping[str, Any], progress: Progress) -> Fitted:
         options = read_settings(Settings, settings, RNN_PRESETS)
 
-        def learn(part: Examples, report: Progress) -> "RnnScorer":
+        def learn(part: Examples, report: Progress) -> RnnScorer:
             counts: tuple[Counter[str], ...] = Counter(), Counter()
             for text in modules.lessons(part, max_texts=options.max_texts, prefixes=False)(0).texts:
                 for count, units in zip(counts, _units(text, options.lowercase), strict=True):
@@ -163,7 +163,7 @@ class RnnScorer:
         return parts
 
     @classmethod
-    def unpack(cls, parts: Parts, label_count: int) -> "RnnScorer":
+    def unpack(cls, parts: Parts, label_count: int) -> RnnScorer:
         settings = read_settings(Settings, parts.value("settings", dict))
         letters, words = (list(map(str, known)) for known in json.loads(parts.text("vocabularies")))
         network = modules.unpack_module(

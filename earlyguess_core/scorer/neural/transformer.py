@@ -67,7 +67,7 @@ class TransformerScorer:
     def fit(cls, examples: Examples, settings: Mapping[str, Any], progress: Progress) -> Fitted:
         options = read_settings(Settings, settings, TRANSFORMER_PRESETS)
 
-        def learn(part: Examples, report: Progress) -> "TransformerScorer":
+        def learn(part: Examples, report: Progress) -> TransformerScorer:
             torch.manual_seed(part.seed)
             scorer = cls.pretrained(options, part)
             lesson = modules.lessons(part, max_texts=options.max_texts, prefixes=options.prefixes)
@@ -95,7 +95,7 @@ class TransformerScorer:
         return fit_and_score_dev(examples, learn, used, progress, refit=options.refit)
 
     @classmethod
-    def pretrained(cls, options: Settings, examples: Examples) -> "TransformerScorer":
+    def pretrained(cls, options: Settings, examples: Examples) -> TransformerScorer:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         layers = {"num_hidden_layers": options.layers} if options.layers else {}
@@ -181,7 +181,7 @@ class TransformerScorer:
         return parts
 
     @classmethod
-    def unpack(cls, parts: Parts, label_count: int) -> "TransformerScorer":
+    def unpack(cls, parts: Parts, label_count: int) -> TransformerScorer:
         values = _safe(parts.value("config", dict))
         if any("layer" in k and isinstance(v, int) and v > 200 for k, v in values.items()):
             raise ValueError("its model is too deep")

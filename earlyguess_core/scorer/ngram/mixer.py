@@ -38,19 +38,19 @@ class Parameters(NamedTuple):
         return np.concatenate([np.ravel(part) for part in self])
 
     @classmethod
-    def of(cls, flat: Array) -> "Parameters":
+    def of(cls, flat: Array) -> Parameters:
         weights, pair_weights, rest = np.split(flat, [_NETWORK_SIZE, _NETWORK_SIZE + PAIR_INPUTS])
         return cls(weights.reshape(_NETWORK), pair_weights, *rest)
 
     @classmethod
-    def first(cls, seed: int, *, scarce: bool) -> "Parameters":
+    def first(cls, seed: int, *, scarce: bool) -> Parameters:
         say = 0.5 if scarce else 1  # experts that have read little start with half a say
         weights = network.start(say * np.array(_FIRST_SAY_OF_WORD_INPUTS), 0, seed)
         pair_weights = say * np.array(_FIRST_SAY_OF_PAIR_INPUTS)
         return cls(weights, pair_weights, damping=0.4, lasting_prior=0.5, fading_prior=0)
 
     @classmethod
-    def lowest(cls, *, scarce: bool, has_lexicon: bool = False) -> "Parameters":
+    def lowest(cls, *, scarce: bool, has_lexicon: bool = False) -> Parameters:
         # An expert that counts against its own label fits the held-out speakers, and no others.
         weights, pair_weights = np.full(_NETWORK, -np.inf), np.zeros(PAIR_INPUTS)
         weights[network.LINEAR, : LOGISTIC + 1] = 0
@@ -110,7 +110,7 @@ class Mixer:
         *,
         scarce: bool,
         has_lexicon: bool,
-    ) -> "Mixer":
+    ) -> Mixer:
         """Fit on every prefix of held-out texts."""
         counts = running_sum(opinions.word_ids >= 0, opinions.offsets).clip(0, len(LENGTHS) - 1)
         row_gold = gold[owners(opinions.offsets)]
@@ -132,7 +132,7 @@ class Mixer:
         return Parts({}, {"values": self.parameters.flat(), "prior": self.prior})
 
     @classmethod
-    def unpack(cls, parts: Parts, label_count: int) -> "Mixer":
+    def unpack(cls, parts: Parts, label_count: int) -> Mixer:
         size = len(Parameters.lowest(scarce=False).flat())
         flat = parts.array("values", np.float32, size)
         return cls(Parameters.of(flat), parts.array("prior", np.float32, label_count))

@@ -112,7 +112,7 @@ class NgramScorer:
         return parts
 
     @classmethod
-    def unpack(cls, parts: Parts, label_count: int) -> "NgramScorer":
+    def unpack(cls, parts: Parts, label_count: int) -> NgramScorer:
         return cls(
             NgramTable.unpack(parts.child("table"), label_count),
             Mixer.unpack(parts.child("mixer"), label_count),

@@ -51,12 +51,12 @@ class NgramTable:
     smoothing: float
 
     @classmethod
-    def empty(cls, label_count: int, smoothing: float) -> "NgramTable":
+    def empty(cls, label_count: int, smoothing: float) -> NgramTable:
         nothing = np.zeros((0, label_count), np.uint32)
         return cls._of(np.zeros(0, np.uint32), nothing, nothing, smoothing)
 
     @classmethod
-    def _of(cls, keys: Array, counts: Array, weights: Array, smoothing: float) -> "NgramTable":
+    def _of(cls, keys: Array, counts: Array, weights: Array, smoothing: float) -> NgramTable:
         largest = max(float(np.abs(weights).max(initial=0)), 1e-6)
         steps = np.copysign(np.rint(np.sqrt(np.abs(weights) / largest) * 127), weights)
         steps = steps.astype(np.int8)
@@ -110,7 +110,7 @@ class NgramTable:
         settings: Settings,
         seed: int,
         own_counts: Array | None = None,
-    ) -> "NgramTable":
+    ) -> NgramTable:
         """A new table that has also learned these texts, and their commonest new n-grams.
 
         To learn from one table many times, unpack its ``counts()`` once and pass them in.
@@ -139,7 +139,7 @@ class NgramTable:
         del lookup, order
         return self._of(keys, counts[:-1], table[:-1], self.smoothing)
 
-    def knowing(self, lexicon: Lexicon) -> "NgramTable":
+    def knowing(self, lexicon: Lexicon) -> NgramTable:
         """With a lexicon's weights added. Before learning, the texts would undo much of them."""
         keys = distinct(self.keys, lexicon.keys)
         if len(keys) * self.label_count > MAX_CELLS:
@@ -158,7 +158,7 @@ class NgramTable:
         )
 
     @classmethod
-    def unpack(cls, parts: Parts, label_count: int) -> "NgramTable":
+    def unpack(cls, parts: Parts, label_count: int) -> NgramTable:
         keys = parts.sorted_keys("keys", np.uint32)
         if len(keys) * label_count > MAX_CELLS:
             raise ValueError("it has too many n-grams")

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from scipy.sparse import csr_matrix
 
 from ...base.arrays import Array
 from ...base.kernels import kernel
@@ -36,8 +37,6 @@ def count_matrix(
     fragments: Fragments, found: Keys, index: Index | None = None
 ) -> tuple[Index, Any]:
     """A sparse matrix of counts, a row per text; its columns are the index's, or all that occur."""
-    from scipy.sparse import csr_matrix
-
     index = index or Index.of(distinct(found.keys))
     columns = index.find(found.keys)
     data = np.ones(len(columns), np.float32), columns, found.row_offsets[fragments.offsets]

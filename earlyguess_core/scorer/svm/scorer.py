@@ -7,6 +7,10 @@ from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
+lazy from scipy.sparse import diags_array, eye_array, hstack
+lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.preprocessing import normalize
+lazy from sklearn.svm import LinearSVC
 
 from ...base.arrays import Array
 from ...base.kernels import kernel
@@ -53,8 +57,6 @@ class Settings:
 
 def tf_idf(counts: Any, idf: Array) -> Any:
     """Unit rows of sublinear tf-idf, with a column for each n-gram whose idf is not 0."""
-    from sklearn.preprocessing import normalize
-
     kept = np.flatnonzero(idf)
     matrix = (counts if len(kept) == len(idf) else counts[:, kept]).astype(np.float64)
     matrix.data = (1 + np.log(matrix.data)) * idf[kept][matrix.indices]
@@ -72,9 +74,7 @@ class Problem(NamedTuple):
     spread: Any  # takes weights of the merged columns back to the n-grams
 
     @classmethod
-    def of(cls, matrix: Any) -> "Problem":
-        from scipy.sparse import diags_array, eye_array, hstack
-
+    def of(cls, matrix: Any) -> Problem:
         is_private = matrix.getnnz(axis=0) == 1
         shared = np.flatnonzero(~is_private)
         private = matrix @ diags_array(is_private.astype(float))
@@ -85,9 +85,6 @@ class Problem(NamedTuple):
 
     def solve(self, gold: Array, labels: int, cost: float, seed: int) -> tuple[Array, Array]:
         """Weights, a column per label, and intercepts. A label with no text is never chosen."""
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.svm import LinearSVC
-
         weights, intercepts = np.zeros((self.merged.shape[1], labels)), np.full(labels, -9.0)
         for label in np.unique(gold):
             svm = LinearSVC(C=cost, class_weight="balanced", random_state=seed, dual=True)
@@ -111,7 +108,7 @@ class SvmScorer:
     def fit(cls, examples: Examples, settings: Mapping[str, Any], progress: Progress) -> Fitted:
         options = read_settings(Settings, settings, SVM_PRESETS)
 
-        def learn(part: Examples, report: Progress) -> "SvmScorer":
+        def learn(part: Examples, report: Progress) -> SvmScorer:
             report("Fitting the SVMs", 0)
             return cls.learn(part.fragments, part.gold, part.label_count, options, part.seed)
 
@@ -120,7 +117,7 @@ class SvmScorer:
     @classmethod
     def learn(
         cls, fragments: Fragments, gold: Array, labels: int, settings: Settings, seed: int
-    ) -> "SvmScorer":
+    ) -> SvmScorer:
         found = extract(fragments, settings.c_ngmax, settings.w_ngmax, settings.lowercase)
         index, counts = count_matrix(fragments, found)
         idf = settings.idf(index.keys[:-1], counts.getnnz(axis=0), len(gold))
@@ -154,7 +151,7 @@ class SvmScorer:
         return Parts({"settings": vars(self.settings)}, arrays)
 
     @classmethod
-    def unpack(cls, parts: Parts, label_count: int) -> "SvmScorer":
+    def unpack(cls, parts: Parts, label_count: int) -> SvmScorer:
         keys = parts.sorted_keys("keys", np.uint64)
         return cls(
             read_settings(Settings, parts.value("settings", dict)),

@@ -121,7 +121,7 @@ def best_settings(path: PathLike) -> dict[str, Any]:
         return {name: search[name] for name in ("scorer", "profile")} | {
             "settings": dict(search["best"]["settings"])
         }
-    except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
+    except json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError:
         raise EarlyGuessError(f"{path} is not the result of a search.") from None
 
 
@@ -130,7 +130,7 @@ def _resumed(path: Path, job: Job, overwrite: bool) -> Search | None:
         saved: Search = json.loads(path.read_bytes())
         if saved["job"] == job.identity and not overwrite:
             return saved
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
+    except FileNotFoundError, ValueError, KeyError, TypeError:
         pass
     check_destination(path, "search", overwrite=overwrite)
     return None
