@@ -32,6 +32,8 @@ class Examples:
         return self.is_dev & ~self.unscored
 
     def take(self, chosen: Array) -> Examples:
+        if chosen.all():  # a copy would add to training's peak of memory
+            return self
         texts = np.flatnonzero(chosen)
         columns = ("gold", "folds", "weights", "unscored", "is_dev")
         taken: dict[str, Any] = {name: getattr(self, name)[texts] for name in columns}

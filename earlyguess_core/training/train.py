@@ -106,8 +106,9 @@ def train_with_run(
     )
     progress("Learning what is none of these", 0.8)
     if none_of_these:
-        real = examples if is_real.all() else examples.take(is_real)
-        scope = fit_scope(real, prepared.cleaner, others, as_texts(kin), standards)
+        scope = fit_scope(
+            examples.take(is_real), prepared.cleaner, others, as_texts(kin), standards
+        )
     else:
         scope = scope_of_letters(examples)
     used = {"scorer": scorer, **fitted.settings, **choices}

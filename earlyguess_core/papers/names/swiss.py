@@ -12,6 +12,7 @@ from .cased import Cases, without_ordinary, world
 
 # Chat often leaves a name's capital out, but hardly ever gives one to a verb or a particle.
 _CAPITAL_SHARE = 0.25
+_PLACE_SHARE, _NOUN_SHARE = 0.4, 0.1  # of a word's uses: after a preposition, after a determiner
 _LARGE_TOWN = 15_000
 _COMMON = 20  # uses without a capital, from which a town's spelling may be another word ("wil")
 # Model-written: what no list has and no sound rule gives.
@@ -69,25 +70,23 @@ def _with_affixes(places: set[str]) -> set[str]:
     return places | derived | {f"z{place}" for place in places}
 
 
-def _mostly_after_prepositions(texts: Sequence[str], cases: Cases) -> set[str]:
-    """Nicknames and quarters that no list has."""
-    counts = Counter(word.lower() for word in _AFTER_PREPOSITION.findall("\n".join(texts)))
+def _often_after(
+    pattern: regex.Pattern[str], share: float, texts: Sequence[str], cases: Cases
+) -> set[str]:
+    """The words that the pattern finds in at least this share of their uses."""
+    counts = Counter(word.lower() for word in pattern.findall("\n".join(texts)))
     return {
         word
         for word, count in counts.items()
-        if count > 1 and count >= 0.4 * (cases.capital[word] + cases.small[word])
+        if count > 1 and count >= share * (cases.capital[word] + cases.small[word])
     }
 
 
-def _nouns(texts: Sequence[str], after: regex.Pattern[str]) -> set[str]:
+def _nouns(chat: Sequence[str], cases: Cases) -> set[str]:
     """Words such as "Zimmer" and "Summer", which someone or somewhere is also called."""
-    cases = Cases.of(texts)
-    counts = Counter(word.lower() for word in after.findall("\n".join(texts)))
-    return {
-        word
-        for word, count in counts.items()
-        if count > 1 and count >= 0.1 * (cases.capital[word] + cases.small[word])
-    }
+    german = other_languages()["de"]
+    in_chat = _often_after(_AFTER_DETERMINER, _NOUN_SHARE, chat, cases)
+    return in_chat | _often_after(_AFTER_GERMAN_ARTICLE, _NOUN_SHARE, german, Cases.of(german))
 
 
 def _acronyms(texts: Sequence[str], cases: Cases) -> set[str]:
@@ -110,12 +109,13 @@ def swiss(chat: Sequence[str]) -> set[str]:
     cases = Cases.of(chat)
     towns = listed.towns(0, ("CH",))
     local = listed.words_of(town.name for town in towns)
+    # Nicknames and quarters that no list has.
+    unlisted = _often_after(_AFTER_PREPOSITION, _PLACE_SHARE, chat, cases)
     words = (
         {spelling for name in local if len(name) < 13 for spelling in spellings(name)}
-        | _with_affixes(local | _mostly_after_prepositions(chat, cases))
+        | _with_affixes(local | unlisted)
         | listed.words_of(listed.people("de_CH", "de_DE", "fr_CH", "it_IT", "en_US"))
         | world("de", ("CH", "LI"))
     )
-    nouns = _nouns(chat, _AFTER_DETERMINER) | _nouns(other_languages()["de"], _AFTER_GERMAN_ARTICLE)
-    names = without_ordinary(words, cases, _CAPITAL_SHARE) - nouns
+    names = without_ordinary(words, cases, _CAPITAL_SHARE) - _nouns(chat, cases)
     return (names | large_places(chat) | _acronyms(chat, cases) | _ALWAYS) - _NEVER
