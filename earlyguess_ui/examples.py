@@ -99,7 +99,7 @@ EXAMPLES: dict[str, list[Example]] = {
         Example(
             "EN-US",
             "My mom parked her truck by the sidewalk in our favorite neighborhood",
-            "American: mom, truck, sidewalk, favorite",
+            "American: mom, sidewalk, favorite, neighborhood",
         ),
         Example(
             "EN-GB",
