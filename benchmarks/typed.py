@@ -87,6 +87,10 @@ def any_language(guesser: eg.Guesser) -> Figures:
         yield f"{family}'s test texts, 5 words: right family", labels.str.startswith(family).mean()
     german = (guesser.language(" ".join(text.split()[:5])) for text in probes()["deu"])
     yield "German probes named, 5 words", np.mean([bool(it and it.name == "de") for it in german])
+    foreign = [
+        row.text for row in corpora.rows("dsl", "test", everything=True) if row.label == "xx"
+    ]
+    yield "other languages refused, 3 words", share(guesser, foreign, "und", 3)
 
 
 def _stretched(times: int) -> Callable[[str], str]:

@@ -3,6 +3,7 @@
 import pytest
 
 import earlyguess_core as eg
+from earlyguess_core.calibrator import languages
 from earlyguess_core.papers import lexicons
 from earlyguess_core.papers.corpora import CORPORA
 from helpers import ROOT, made_up, shifted
@@ -78,6 +79,8 @@ def test_a_lexicon_may_be_empty(lexicon):
 def test_the_shipped_lists_name_their_guessers_labels():
     paths = list((ROOT / "earlyguess_core/papers/lexicons").glob("*.txt"))
     assert paths
+    known = {name: set(corpus.label_names) for name, corpus in CORPORA.items()}
+    known["small_talk"] = set(languages.listed())
     for path in paths:
-        corpus = CORPORA["en" if path.stem.startswith("english") else path.stem]
-        assert lexicons.read(path.stem).keys() <= corpus.label_names.keys()
+        name = "en" if path.stem.startswith("english") else path.stem
+        assert lexicons.read(path.stem).keys() <= known[name]

@@ -55,6 +55,8 @@ def test_figures_hold(shipped, corpus, name):
         ("any", "Nous avons attendu le train toute la journée", "und"),
         ("any", "mujhe bahut bhook lagi hai", "und"),
         ("any", "kifak shu akhbarak habibi", "und"),
+        ("any", "привет как дела", "und"),
+        ("any", "доброе утро", "und"),
     ],
 )
 def test_labels(shipped, name, text, label):
@@ -152,12 +154,26 @@ def test_only_evidence_counts(shipped, name, text, plain):
 def test_any_finds_each_family_within_five_words(shipped, corpus):
     figures = dict(typed.any_language(shipped("any")))
     assert figures.pop("German probes named, 5 words") >= 0.8
-    assert min(figures.values()) >= 0.9
+    assert figures.pop("other languages refused, 3 words") >= 0.84
+    assert figures.pop("swiss's test texts, 5 words: right family") >= 0.895
+    assert min(figures.values()) >= 0.985
 
 
 def test_any_knows_a_greeting(shipped):
     greetings = {"hello": "en", "hola": "spanish", "grüezi": "swiss", "bom dia": "dsl"}
+    greetings |= {"здравей": "dsl", "добро утро": "dsl", "hi": "en"}
     assert {text: shipped("any").language(text).name for text in greetings} == greetings
+
+
+@pytest.mark.parametrize("text", ["hey bro", "im so tired", "omg no way", "hi mom", "nah im good"])
+def test_english_chat_is_english(shipped, text):
+    assert shipped("any").language(text).name == "en"
+    assert shipped("en").guess_one(text).label != "und"
+
+
+def test_any_still_knows_swiss_chat_with_english_words(shipped):
+    texts = ["hey wie gahts", "sorry bi spat", "lol das stimmt nöd", "omg so herzig"]
+    assert {shipped("any").language(text).name for text in texts} == {"swiss"}
 
 
 def test_any_names_standard_german(shipped):

@@ -23,6 +23,7 @@ from . import corpora
 from .neighbours import ARABIC, SWISS_STANDARDS
 from .others import other_languages
 from .romanising import arabic_in_latin, hindi_in_latin
+from .small_talk import small_talk
 
 NAME = "any"
 FAMILIES = ("swiss", "arabic", "spanish", "en", "ili", "dsl")
@@ -32,6 +33,8 @@ _GERMAN = Language("de", "Standard German", is_family=False)
 _OTHER = Language(UND, "another language", is_family=False)
 _CORPUS_WORDS, _HELD_OUT_TEXTS, _HELD_OUT_SENTENCES = 200_000, 1000, 100
 _MADE_UP_TEXTS = 12_000  # of five words, for each share of the weight
+# Small talk counts twice: that read chat best, and cost nothing on held-out text.
+_MAKERS = (languages.made_up_texts, languages.everyday_texts, small_talk, small_talk)
 _ROMANISED_TWEETS, _ROMANISED_SHARE = 6000, 0.75
 
 
@@ -144,12 +147,7 @@ def _kind(
     count = int(_MADE_UP_TEXTS * about.share / max(len(listed), 1))
     sources = [
         [text for texts in real for text in _without(texts, aside)],
-        [
-            text
-            for make in (languages.made_up_texts, languages.everyday_texts)
-            for code in listed
-            for text in make(code, count, generator)
-        ],
+        [text for make in _MAKERS for code in listed for text in make(code, count, generator)],
     ]
     language = about.language
     if isinstance(language, str):

@@ -8,6 +8,7 @@ from ..calibrator import languages
 from ..fragmenter.cleaning import cleaner
 from . import corpora
 from .others import other_languages
+from .small_talk import small_talk
 
 
 class _Languages(NamedTuple):
@@ -50,6 +51,8 @@ def neighbours(corpus: str) -> dict[str, list[str]]:
     if about is _SWISS:
         # Swiss chat is full of English words, which would make short English seem Swiss.
         others += languages.made_up_texts("en", _MADE_UP_TEXTS, generator)
+    if corpus == "en":  # its own texts are news
+        kin += small_talk("en", _MADE_UP_TEXTS, generator)
     if corpus == "gdi":  # its own texts are transcripts, which nobody types
         chat = languages.sift(corpora.read("swiss", "train").texts, "de", cleaner("typed"))
         kin += chat.own

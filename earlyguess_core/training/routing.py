@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base.arrays import Array, owners, positions
 from ..calibrator.router import Language, Router
+from ..calibrator.scope import NOTHING
 from ..calibrator.scope_fitting import letters_of_scripts
 from ..calibrator.standards import Standards
 from ..calibrator.temperature import Calibrator
@@ -20,6 +21,9 @@ _EARLY_WORDS = 5
 # People mostly type what it can answer. So each other class gets as large a handicap as still lets
 # this share of its texts be refused that early, within the bounds.
 _OTHERS_REFUSED, _LEAST_HANDICAP, _MOST_HANDICAP = 0.9, 1.0, 3.5
+# But no larger than the families need, or everyday Russian would pass for Bulgarian: the class may
+# take this share of any family's held-out openings. At four times as much, slang was refused.
+_OPENINGS_TAKEN = 0.0005
 
 
 class Kind(NamedTuple):
@@ -54,13 +58,25 @@ def fit_router(
     temperature = _temperature(router, held_out, language_of[kind_of_row])
     common = Standards.fit(standards, list(chain(*kinds[0].sources)), cleaner)
     router = replace(router, step=router.step / temperature, standards=common)
-    scope, at_the_word = router.score(held_out)[0], positions(held_out.offsets) == _EARLY_WORDS
-    handicaps = np.zeros(len(kinds), np.float32)
-    for place, kind in enumerate(kinds):
-        if not kind.language.is_family:
-            lead = -np.quantile(scope[at_the_word & (kind_of_row == place)], _OTHERS_REFUSED)
-            handicaps[place] = np.clip(lead, _LEAST_HANDICAP, _MOST_HANDICAP)
-    return replace(router, handicaps=handicaps)
+    return replace(router, handicaps=_handicaps(router, held_out, kind_of_row))
+
+
+def _handicaps(router: Router, held_out: Fragments, kind_of_row: Array) -> Array:
+    """``router`` has none yet."""
+    words, scope = positions(held_out.offsets), router.score(held_out)[0]
+    is_opening = (words > 1) & (words <= _EARLY_WORDS) & (scope > NOTHING)
+    families, language_of_row = len(router.families), router.language_of[kind_of_row]
+    openings = [is_opening & (language_of_row == family) for family in range(families)]
+    is_other = router.language_of >= families
+    handicaps = np.zeros(len(is_other), np.float32)
+    for place in np.flatnonzero(is_other):
+        own = (words == _EARLY_WORDS) & (kind_of_row == place)
+        bearable = -np.quantile(scope[own], _OTHERS_REFUSED)
+        rivals_out = np.where(is_other & (np.arange(len(is_other)) != place), np.inf, 0)
+        alone = replace(router, handicaps=rivals_out.astype(np.float32)).score(held_out)[0]
+        needed = max(-np.quantile(alone[rows], _OPENINGS_TAKEN) for rows in openings)
+        handicaps[place] = np.clip(min(bearable, needed), _LEAST_HANDICAP, _MOST_HANDICAP)
+    return handicaps
 
 
 def _temperature(router: Router, held_out: Fragments, row_gold: Array) -> float:
