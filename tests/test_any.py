@@ -2,6 +2,8 @@
 
 import copy
 import io
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +11,7 @@ import pytest
 
 import earlyguess_core as eg
 from earlyguess_core.fragmenter.fragments import prefixes
+from earlyguess_core.scorer.families import Family
 from helpers import FOREIGN, SECOND, in_letters, made_up
 
 ONE, LABELS = made_up(60, seed=3)
@@ -83,3 +86,17 @@ def test_it_is_saved_copied_evaluated_and_calibrated_like_any_other(toy_any):
     assert quick.guess(ONE + TWO).words_read.mean() <= 3
     with pytest.warns(eg.EarlyGuessWarning, match="only the n-gram scorer"):
         assert toy_any.adapt(ONE) is toy_any
+
+
+def test_threads_that_come_together_open_a_member_once(toy):
+    opened = []
+
+    def find(name):
+        opened.append(name)
+        time.sleep(0.05)  # so that the others ask meanwhile
+        return toy
+
+    family = Family("one", toy.labels, toy.labels, find)
+    with ThreadPoolExecutor(8) as threads:
+        members = list(threads.map(lambda _: family.member, range(8)))
+    assert opened == ["one"] and len(members) == 8

@@ -5,13 +5,13 @@ Hindi far better as a class of its own than as part of "everything else".
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Array
 from ..base.kernels import reading_kernel
+from ..base.once import computed_once
 from ..fitting.linear import word_scale
 from ..fragmenter.fragments import Fragments
 from ..fragmenter.ngrams import Keys, Words, row_count
@@ -69,13 +69,13 @@ class Router:
         """How many numbers a stream carries."""
         return len(self.language_of) + _LACKING + 1
 
-    @cached_property
+    @computed_once
     def _is_wanted(self) -> Array:
         return np.array(
             [each.is_family and each.name not in self.ruled_out for each in self.languages]
         )
 
-    @cached_property
+    @computed_once
     def routing(self) -> Routing:
         weights = self.steps, self.step, self.handicaps
         languages = self.language_of, self._is_wanted, self.standards

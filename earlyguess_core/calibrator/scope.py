@@ -5,13 +5,13 @@ the sum of votes over the root of the word count, plus a bias; below zero means 
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Array
 from ..base.kernels import kernel, reading_kernel
+from ..base.once import computed_once
 from ..fitting.linear import word_scale
 from ..fragmenter.fragments import Fragments
 from ..fragmenter.ngrams import Keys, Words, row_count
@@ -51,7 +51,7 @@ class Scope:
     forgives: bool = True  # one of format 1 does not
     standards: Standards = field(default_factory=Standards.none)
 
-    @cached_property
+    @computed_once
     def voting(self) -> Voting:
         weights = self.steps, self.step, self.bias
         return Voting(by_code_point(self.letters), *weights, self.forgives, self.standards)

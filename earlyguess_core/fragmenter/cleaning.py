@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from ..base.arrays import Array
+from ..base.once import computed_once
 from ..errors import EarlyGuessError
 from ..storage.parts import Parts
 from .characters import BUCKWALTER, CharacterTable, character_table, fold, is_punctuation
@@ -48,11 +49,11 @@ class Cleaner:
         """Lets a guesser be copied, or sent to a worker process, without its lock and tables."""
         return Cleaner, (self.profile, self.punctuation, self.strict, self.ignored, self.remembered)
 
-    @cached_property
+    @computed_once
     def characters(self) -> CharacterTable:
         return character_table(self.profile, self.punctuation, self.strict)
 
-    @cached_property
+    @computed_once
     def tables(self) -> Tables:
         table = self.characters
         return Tables(

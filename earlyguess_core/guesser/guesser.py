@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import compress
 from pathlib import Path
 from typing import Any, overload
@@ -13,6 +13,7 @@ lazy import pandas as pd
 
 from ..base.arrays import Array, owners
 from ..base.inputs import as_labels, as_text, as_texts, gold_columns
+from ..base.once import computed_once
 from ..base.progress import Progress, quiet
 from ..calibrator.mix import Mix
 from ..errors import EarlyGuessError, EarlyGuessWarning
@@ -61,7 +62,7 @@ class Guesser(Reader):
         """What ``calibrate`` promised of the default rule, if anything."""
         return self.card.promise or None
 
-    @cached_property
+    @computed_once
     def mix(self) -> Mix:
         """The shares of the labels that its confidence assumes."""
         return self.card.assumed_mix(len(self.labels)).shifted(self.calibrator.shifts)
@@ -79,7 +80,7 @@ class Guesser(Reader):
             return self._parse(name, min_words, max_words)
         return read_rule(self.thresholds, name, min_words, max_words)
 
-    @cached_property
+    @computed_once
     def _parse(self) -> Callable[[str, int, int | None], Any]:
         """Parsing a rule takes longer than reading a sentence."""
         return lru_cache(maxsize=64, typed=True)(partial(read_rule, self.thresholds))
@@ -228,7 +229,7 @@ class Guesser(Reader):
         """
         return shares.keep(self, self.mix, texts, label, precision)
 
-    @cached_property
+    @computed_once
     def _voter(self) -> Voter:
         return Voter(self, self.card.expected)
 

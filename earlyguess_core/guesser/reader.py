@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..base.arrays import Array
 from ..base.inputs import as_text, batches
+from ..base.once import computed_once
 from ..calibrator.label_sets import LabelSets
 from ..calibrator.router import Language, Router
 from ..calibrator.scope import Scope
@@ -59,7 +59,7 @@ class Reader:
         columns = {"evidence": fragments.evidence, "scope": scope}
         return Trace(self.labels, scores, fragments.offsets, columns, self.calibrator, self.stopper)
 
-    @cached_property
+    @computed_once
     def shortcut(self) -> Shortcut | FamilyShortcut | None:
         """The same steps in compiled code alone, where the scorer allows it."""
         judge = Judge.of(self.calibrator, self.stopper)

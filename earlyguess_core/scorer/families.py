@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from ..base.arrays import Array, offsets_of, owners, positions
 from ..base.kernels import reading_kernel
+from ..base.once import computed_once
 from ..calibrator.router import Routed, Router
 from ..errors import EarlyGuessError
 from ..fragmenter.fragments import Fragments
@@ -42,7 +42,7 @@ class Family:
     used: tuple[str, ...]  # those that no other family stands for
     source: Member | Finder  # a shipped member is opened when first needed
 
-    @cached_property
+    @computed_once
     def _opened(self) -> Shipped:
         assert not isinstance(self.source, Member)
         if (found := self.source(self.name)).labels != self.labels:
@@ -55,7 +55,7 @@ class Family:
     def member(self) -> Member:
         return self.source if isinstance(self.source, Member) else self._opened.as_member
 
-    @cached_property
+    @computed_once
     def columns(self) -> Array:
         return np.array([self.labels.index(label) for label in self.used])
 
@@ -109,12 +109,12 @@ class FamilyScorer:
     def labels(self) -> tuple[str, ...]:
         return tuple(f"{each.name}/{label}" for each in self.families for label in each.used)
 
-    @cached_property
+    @computed_once
     def firsts(self) -> Array:
         """Each family's first column, and then the number of columns."""
         return offsets_of([len(family.used) for family in self.families])
 
-    @cached_property
+    @computed_once
     def layout(self) -> Layout:
         possible = np.full(self.firsts[-1], True) if self.possible is None else self.possible
         return Layout(self.firsts, possible)

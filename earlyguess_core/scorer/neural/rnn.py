@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,6 +12,7 @@ import torch
 from torch import nn
 
 from ...base.arrays import Array
+from ...base.once import computed_once
 from ...base.progress import Progress
 from ...errors import EarlyGuessError
 from ...fitting.examples import Examples
@@ -131,7 +131,7 @@ class RnnScorer:
         used = modules.recorded(options)
         return fit_and_score_dev(examples, learn, used, progress, refit=options.refit)
 
-    @cached_property
+    @computed_once
     def _numbers(self) -> list[dict[str, int]]:
         return [{unit: n for n, unit in enumerate(known, 1)} for known in self.vocabularies]
 

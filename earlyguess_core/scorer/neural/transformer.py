@@ -4,7 +4,6 @@ import copy
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar
@@ -16,6 +15,7 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
 from ...base.arrays import Array
+from ...base.once import computed_once
 from ...base.progress import Progress
 from ...errors import MissingModel
 from ...fitting.examples import Examples
@@ -135,7 +135,7 @@ class TransformerScorer:
     def _is_halved(self) -> bool:
         return self.bfloat16 and self.model.config.hidden_size >= _WIDE and modules.has_bfloat16()
 
-    @cached_property
+    @computed_once
     def _reader(self) -> Any:
         return copy.deepcopy(self.model).bfloat16() if self._is_halved else self.model
 

@@ -5,13 +5,13 @@ does not depend on k, which is why one more word costs the same however long the
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ...base.arrays import Array, owners, running_sum
 from ...base.kernels import kernel
+from ...base.once import computed_once
 from ...calibrator.temperature import LENGTHS, cross_entropy
 from ...fitting import network
 from ...storage.parts import Parts
@@ -75,7 +75,7 @@ class Mixer:
     parameters: Parameters
     prior: Array  # log shares of the labels
 
-    @cached_property
+    @computed_once
     def mixing(self) -> Mixing:
         own = self.parameters
         prior_weights = own.lasting_prior + own.fading_prior * LENGTHS**-0.5

@@ -6,13 +6,13 @@ and a logistic regression each have a view of those, and a small mixer weighs th
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from ...base.arrays import Array, offsets_of, sample_texts, select
 from ...base.kernels import reading_kernel
+from ...base.once import computed_once
 from ...base.progress import Progress
 from ...fitting.examples import Examples
 from ...fragmenter.fragments import Fragments
@@ -94,7 +94,7 @@ class NgramScorer:
         scorer = cls(learn(examples), mixer)
         return Fitted(scorer, np.sort(texts), scores, vars(options), trained_on_dev=True)
 
-    @cached_property
+    @computed_once
     def model(self) -> Model:
         return Model(self.table.index, self.table.rows, self.mixer.mixing)
 

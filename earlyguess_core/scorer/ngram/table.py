@@ -1,11 +1,11 @@
 """The n-gram scorer's table: Naive Bayes counts and logistic weights for each n-gram."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ...base.arrays import Array
+from ...base.once import computed_once
 from ...errors import EarlyGuessError
 from ...fitting.lexicon import Lexicon
 from ...fitting.linear import Lookup, count_texts, fit_spans, shuffled_epochs
@@ -80,11 +80,11 @@ class NgramTable:
     def _weights(self) -> Array:
         return self._weight_of_step()[self.steps.view(np.uint8)]
 
-    @cached_property
+    @computed_once
     def index(self) -> Index:
         return Index.of(self.keys)
 
-    @cached_property
+    @computed_once
     def rows(self) -> Array:
         """For each n-gram: Naive Bayes by label, the weights by label, and its log count."""
         labels, counts, kinds = self.label_count, self.counts(), self.keys & KIND_MASK

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ lazy from sklearn.svm import LinearSVC
 
 from ...base.arrays import Array
 from ...base.kernels import kernel
+from ...base.once import computed_once
 from ...base.progress import Progress
 from ...errors import EarlyGuessError
 from ...fitting.examples import Examples
@@ -125,7 +125,7 @@ class SvmScorer:
         table = np.pad(np.column_stack([idf[idf > 0], weights]), ((0, 1), (0, 0)))
         return cls(settings, index.keys[:-1][idf > 0], table.astype(np.float32), intercepts)
 
-    @cached_property
+    @computed_once
     def _index(self) -> Index:
         return Index.of(self.keys)
 
