@@ -1,4 +1,4 @@
-"""A run's Altair charts and their tables, as pure functions for ``Results.of`` to keep."""
+"""A run's Vega-Lite charts and their tables, as pure functions for ``Results.of`` to keep."""
 
 import pandas as pd
 
@@ -7,8 +7,9 @@ from earlyguess_core.rules.trace import UND
 from earlyguess_core.runs.run import Run
 
 from .catalogue import Results
-from .charts import Spec, bars, heat_map
+from .charts import Spec
 from .look import ACCENT, MUTED
+from .vega import bars, heat_map
 
 SCALINGS = {"before": MUTED, "after": ACCENT}
 _NAMED_LABELS = 7  # past this, a phone has room only for their codes

@@ -16,7 +16,7 @@ from earlyguess_core.guesser.tabular import Guessed, with_guesses
 from earlyguess_core.tables import GUARD_NOTE, Table, as_file, as_xlsx
 from earlyguess_core.tables.writing import xlsx_misfit
 
-from . import catalogue, charts
+from . import catalogue, vega
 from .families import Varieties
 from .layout import note, plain, section, text_table
 from .tables import download, file_stem
@@ -59,8 +59,8 @@ class Findings:
         rows["row"] = rows["label"].map(self.guesser.card.name_of)
         drawn = rows.nlargest(_SHARES_DRAWN, "share")
         colours = dict(zip(rows["row"], Varieties.of(self.key, self.guesser).colours, strict=True))
-        spec = charts.shares(drawn, "Estimated share of the texts", colours)
-        charts.draw(spec, "shares", "Each dialect's estimated share, with its interval")
+        spec = vega.shares(drawn, "Estimated share of the texts", colours)
+        vega.draw(spec, "shares", "Each dialect's estimated share, with its interval")
         text = (
             f"Of {found.attrs['texts']:,} texts, leaving out {found.attrs['und']:,} that are in "
             "none of its dialects. Counting its answers would pull every share toward even: this "

@@ -6,7 +6,7 @@ import streamlit as st
 from earlyguess_core.analysis import overview, rule_tables
 from earlyguess_core.analysis.published import EARLY_GUESSING, Published
 from earlyguess_core.papers.corpora import CORPORA
-from earlyguess_ui import catalogue, charts, figures, url
+from earlyguess_ui import catalogue, charts, figures, url, vega
 from earlyguess_ui.controls import DEPLOYED, Choice, corpus_title, filters, pick_run, set_up
 from earlyguess_ui.layout import lead, note, page, problems, section
 from earlyguess_ui.look import ACCENT, MUTED, PALETTE, scorer_title
@@ -165,7 +165,7 @@ def scorers(choice: Choice) -> None:
         "Accuracy with its 95% interval, over texts that have a word; “none of these” is wrong.",
     )
     dots = rows.assign(share=rows["accuracy"])
-    charts.draw(charts.dots(dots, "Accuracy", READINGS), "scorers", "Accuracy of each scorer")
+    vega.draw(vega.dots(dots, "Accuracy", READINGS), "scorers", "Accuracy of each scorer")
     if fold := url.fold("These scores as a table", "scores"):
         rows["name"] = rows["row"] + ", " + rows["group"].str.lower()
         rows["interval"] = intervals(rows["low"], rows["high"])
@@ -203,7 +203,7 @@ def confusions(choice: Choice) -> None:
         with column:
             st.subheader(title, anchor=False)
             spec = choice.results.of(figures.confusion, rule)
-            charts.draw(spec, f"confusion-{rule}", f"Confusion matrix: {title}")
+            vega.draw(spec, f"confusion-{rule}", f"Confusion matrix: {title}")
             cells = choice.results.of(figures.confusion_cells, rule)
             download(cells, f"confusion-{rule}", {**choice.about, **DEPLOYED})
 

@@ -6,7 +6,7 @@ import streamlit as st
 from earlyguess_core.analysis import rule_tables
 from earlyguess_core.analysis.published import paper_min_words
 from earlyguess_core.rules.rule import meaning
-from earlyguess_ui import catalogue, charts, figures, url
+from earlyguess_ui import catalogue, charts, figures, url, vega
 from earlyguess_ui.controls import DEPLOYED, PUBLISHED, Choice, filters, pick_run, set_up
 from earlyguess_ui.layout import fragment, lead, note, page, problems, section
 from earlyguess_ui.look import ACCENT, MUTED, PALETTE
@@ -155,6 +155,6 @@ with page("Rules", "When to stop reading"):
     with problems():
         best = chosen_on_dev(choice, published)
     spec = choice.results.kept(("grid", published, best), lambda: figures.rule_grid(grid, best))
-    charts.draw(spec, "grid", "Accuracy by rule and minimum length")
+    vega.draw(spec, "grid", "Accuracy by rule and minimum length")
     download(grid, "rule-grid", about(choice, published))
     set_up(choice)

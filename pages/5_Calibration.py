@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from earlyguess_core.analysis import calibration
-from earlyguess_ui import charts, figures, url
+from earlyguess_ui import charts, figures, url, vega
 from earlyguess_ui.controls import Choice, filters, pick_run, set_up
 from earlyguess_ui.layout import fragment, lead, note, page, section
 from earlyguess_ui.look import MUTED
@@ -56,9 +56,7 @@ with page("Calibration", "Does 80% sure mean 80% right?"):
         diagram(choice)
     with right:
         section("By prefix length", "Expected calibration error (ECE): the gap from the diagonal.")
-        charts.draw(
-            choice.results.of(figures.errors_by_length), "by-length", "ECE by prefix length"
-        )
+        vega.draw(choice.results.of(figures.errors_by_length), "by-length", "ECE by prefix length")
         download(choice.results.of(calibration.errors_by_length), "ece-by-length", choice.about)
     section("The error in one figure")
     power = f" × words^{errors['length_power']:.2f}" if errors["length_power"] else ""

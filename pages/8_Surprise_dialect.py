@@ -5,7 +5,7 @@ import streamlit as st
 
 from earlyguess_core.analysis import published, study_tables
 from earlyguess_core.analysis.chance import against_chance
-from earlyguess_ui import charts, url
+from earlyguess_ui import charts, url, vega
 from earlyguess_ui.layout import fragment, lead, note, page, section
 from earlyguess_ui.look import ACCENT, MUTED, PALETTE
 from earlyguess_ui.tables import download, table
@@ -69,8 +69,8 @@ with page("Surprise", "A dialect it has never seen"):
     )
     called = whole[whole["called_new"] > 0].reset_index()
     dots = called.assign(row=called["rule"].str.capitalize(), share=called["really_new"], group="")
-    spec = charts.dots(dots, MEASURES["really_new"], {"": ACCENT}, ("Chance", ours["chance"]))
-    charts.draw(spec, "chance", "How often each rule is right to call a text new, beside chance")
+    spec = vega.dots(dots, MEASURES["really_new"], {"": ACCENT}, ("Chance", ours["chance"]))
+    vega.draw(spec, "chance", "How often each rule is right to call a text new, beside chance")
     note(
         f"A fifth dialect, XY, is in {sizes['new']:,} of the paper's {sizes['texts']:,} Swiss "
         f"German test texts. Our detector calls the least confident {sizes['share']:.0%} new: a "
