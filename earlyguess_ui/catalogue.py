@@ -1,6 +1,5 @@
 """The guessers and runs that a visitor can choose: the shipped ones, the host's, and their own."""
 
-import gc
 import os
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 import streamlit as st
 
+from earlyguess_core.base.collector import spare_what_is_loaded
 from earlyguess_core.errors import EarlyGuessError
 from earlyguess_core.guesser.guesser import Guesser
 from earlyguess_core.guesser.loading import load
@@ -134,7 +134,7 @@ def _load(source: Path | str) -> _Loaded:
 def _settle() -> None:
     """Have the loops compiled, and keep the collector from walking the libraries at each key."""
     compile_in_background(train_a_little)
-    gc.freeze()
+    spare_what_is_loaded()
 
 
 def release() -> None:

@@ -1,5 +1,6 @@
 """The shipped guessers on text as people type it. All sentences are model-written."""
 
+import subprocess
 import unicodedata
 
 import numpy as np
@@ -15,6 +16,7 @@ from earlyguess_core.papers.recipes import ENSEMBLES, GUESSERS
 from earlyguess_core.runs.shipped import shipped_runs
 from earlyguess_core.storage.bundled import bundled
 from earlyguess_ui.examples import EXAMPLES
+from helpers import COMMAND, ENVIRONMENT
 
 ENGLISH = "I would really like another cup of coffee"
 RETYPED = {
@@ -95,6 +97,13 @@ def test_a_stream_freezes_and_its_copies_part_ways(shipped):
     assert stream.finish().words_total == 9
     with pytest.raises(eg.EarlyGuessError, match="finished"):
         stream.push("no")
+
+
+def test_the_command_ends_quietly_with_torch_loaded():
+    pytest.importorskip("transformers")
+    guess = [*COMMAND, "guess", "--model", "gdi-transformer"]
+    done = subprocess.run(guess, input=b"mir hei gseit", capture_output=True, env=ENVIRONMENT)
+    assert done.stdout.startswith(b"BE") and not done.stderr
 
 
 @pytest.mark.parametrize(("key", "name"), GUESSERS.items())

@@ -1,12 +1,12 @@
 """``earlyguess guess``: which texts are read, and whether their answers may replace them."""
 
-import gc
 import os
 import stat
 import sys
 from argparse import Namespace
 from pathlib import Path
 
+from ..base.collector import spare_what_is_loaded
 from ..base.workers import Workers
 from ..errors import EarlyGuessError
 from ..guesser.tabular import Answering, Following, Segmenting, texts_in
@@ -34,7 +34,7 @@ def guess(options: Namespace) -> None:
     if options.out:
         check_destination(options.out, "table", overwrite=options.overwrite)
     answering = _answering(options, paths, files)
-    gc.freeze()  # or each batch of rows would set off a search of all that has been loaded
+    spare_what_is_loaded()  # or each batch of rows would set off a search of it all
     if len(paths) > 1:
         _check_are_lines(paths, files)
     with output_to(options.out, style, answering) as output:

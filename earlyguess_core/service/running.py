@@ -1,6 +1,5 @@
 """The service on uvicorn, in one process or several."""
 
-import gc
 import logging
 import socket
 import sys
@@ -13,6 +12,7 @@ from starlette.types import ASGIApp
 from uvicorn import Config, Server
 from uvicorn.supervisors import Multiprocess
 
+from ..base.collector import spare_what_is_loaded
 from ..errors import EarlyGuessError
 from ..guesser.warming import compile_in_background
 from .app import create_app
@@ -69,7 +69,7 @@ def _worker(make: Callable[[], ASGIApp]) -> ASGIApp:
     compile_in_background()
     sys.setswitchinterval(_SWITCH_SECONDS)
     app = make()
-    gc.freeze()  # or a burst of messages would set off a search of all that has been loaded
+    spare_what_is_loaded()  # or a burst of messages would set off a search of it all
     return app
 
 
