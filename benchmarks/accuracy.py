@@ -9,7 +9,7 @@ from earlyguess_core.papers import corpora
 from earlyguess_core.papers.others import probes
 from earlyguess_core.runs.shipped import shipped_runs
 
-from .common import report
+from .common import foreign_texts, report
 
 MEAN_WORDS = {"gdi": 3, "ili": 5, "adi": 5, "aoc": 2.3, "en": 5, "dsl": 5}
 MEAN_WORDS |= {"swiss": 10, "arabic": 5, "spanish": 10}
@@ -53,8 +53,7 @@ def guesser_row(name: str) -> dict[str, object]:
 
 def other_text_rows() -> list[dict[str, object]]:
     english = [" ".join(text.split()[:7]) for text in corpora.read("en", "test").texts]
-    dsl = corpora.read("dsl", "test", everything=True)
-    others = [text for text, label in zip(*dsl, strict=True) if label == "xx"]
+    others = foreign_texts()
     chat, german = corpora.read("swiss", "test").texts, probes()["deu"]
     comments, dialects = corpora.read("aoc", "test")
     worded = [row for row, text in enumerate(comments) if text.split()]

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from earlyguess_core.papers import corpora
+
 
 def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[Any, float]:
     """What the work returns, and the seconds that it took."""
@@ -45,3 +47,8 @@ def fresh_texts(source: Sequence[str], count: int, seed: int) -> list[str]:
     words = np.array(" ".join(source).split(), object)
     lengths = generator.choice([len(text.split()) for text in source if text.split()], count)
     return [" ".join(words[generator.integers(len(words), size=length)]) for length in lengths]
+
+
+def foreign_texts() -> list[str]:
+    """The test texts of ``dsl`` that are in none of its languages."""
+    return [row.text for row in corpora.rows("dsl", "test", everything=True) if row.label == "xx"]

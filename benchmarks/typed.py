@@ -14,7 +14,7 @@ from earlyguess_core.papers import corpora
 from earlyguess_core.papers.all_families import FAMILIES
 from earlyguess_core.papers.others import probes
 
-from .common import report
+from .common import foreign_texts, report
 
 Figures = Iterator[tuple[str, float]]
 
@@ -87,10 +87,7 @@ def any_language(guesser: eg.Guesser) -> Figures:
         yield f"{family}'s test texts, 5 words: right family", labels.str.startswith(family).mean()
     german = (guesser.language(" ".join(text.split()[:5])) for text in probes()["deu"])
     yield "German probes named, 5 words", np.mean([bool(it and it.name == "de") for it in german])
-    foreign = [
-        row.text for row in corpora.rows("dsl", "test", everything=True) if row.label == "xx"
-    ]
-    yield "other languages refused, 3 words", share(guesser, foreign, "und", 3)
+    yield "other languages refused, 3 words", share(guesser, foreign_texts(), "und", 3)
 
 
 def _stretched(times: int) -> Callable[[str], str]:
