@@ -1,11 +1,12 @@
 import unicodedata
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from earlyguess_core.fragmenter.cleaning import PROFILES, Cleaner, cleaner
-from earlyguess_core.fragmenter.fragments import fragment, prefixes
+from earlyguess_core.fragmenter.fragments import cleaned_again, fragment, prefixes
 from earlyguess_core.storage.parts import Parts
 
 ANY_TEXT = st.text(
@@ -28,6 +29,16 @@ def cleaned(text, profile="typed", punctuation=""):
 def test_rows_are_the_words_of_split(texts, profile):
     fragments = fragment(texts, cleaner(profile))
     assert list(fragments.offsets[1:] - fragments.offsets[:-1]) == [len(t.split()) for t in texts]
+
+
+@given(st.lists(st.tuples(ANY_TEXT | MARKED_UP, st.integers(0, 6)), max_size=4))
+def test_cleaning_openings_again_is_cleaning_them_anew(cases):
+    texts, openings = [text for text, _ in cases], [text.split()[:size] for text, size in cases]
+    first, other = fragment(texts, cleaner("typed"), keep_forms=True), cleaner("typed", ".!'")
+    again = cleaned_again(first, np.array(list(map(len, openings)), np.int64), other)
+    anew = fragment([" ".join(words) for words in openings], other)
+    assert list(again.words()) == list(anew.words())
+    assert list(again.evidence) == list(anew.evidence)
 
 
 @given(ANY_TEXT)

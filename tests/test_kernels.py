@@ -10,7 +10,7 @@ import numba
 import numpy as np
 import pytest
 
-from earlyguess_core.base import kernels
+from earlyguess_core.base import kernels, prefetching
 from earlyguess_core.guesser import family_shortcut, vote_kernels, warming
 from earlyguess_ui.job_worker import train_a_little
 from helpers import ENVIRONMENT, ROOT, SECOND, in_letters, made_up
@@ -142,6 +142,19 @@ def test_a_servers_compiling_steps_need_the_kernels_that_any_does(shipped):
     replace(shipped("any")).follow().push("mir hei gseit")
     replace(shipped("any")).guess_one("mir hei gseit")
     assert kinds() == before and all(before)
+
+
+@pytest.mark.parametrize("shape", [(0,), (3,), (3, 5)])
+def test_a_row_that_is_not_there_can_be_prefetched(shape):
+    def total(table):
+        for row in (-(1 << 40), 0, 1 << 40):
+            prefetching.prefetch(table, row)
+        return table.sum()
+
+    prefetching.teach_the_compiler()
+    compiled, table = numba.njit(total), np.ones(shape)
+    assert compiled(table) == total(table) == table.size
+    assert "llvm.prefetch" in compiled.inspect_llvm(compiled.signatures[0])
 
 
 def test_compiling_can_be_watched():

@@ -16,7 +16,7 @@ import numpy as np
 lazy import numba
 lazy from numba.core import event
 
-from . import kernel_cache
+from . import kernel_cache, prefetching
 
 # Uncompiled, a word takes about a millisecond.
 _FEW_WORDS = 500
@@ -78,6 +78,7 @@ class Kernel:
     def compiled(self) -> Any:
         with _lock:
             if self._dispatcher is None:
+                prefetching.teach_the_compiler()
                 folder = kernel_cache.tidied(self.module)
                 # Numba reads this setting as it makes a dispatcher, and not after.
                 usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..base.arrays import Array
-from ..base.kernels import reading_kernel
+from ..base.kernels import kernel, reading_kernel
 from ..base.once import computed_once
+from ..base.prefetching import AHEAD, prefetch
 from ..fitting.linear import word_scale
 from ..fragmenter.fragments import Fragments
 from ..fragmenter.ngrams import Keys, Words, row_count
@@ -134,10 +135,50 @@ class Router:
 def route_words(spelled: Words, ngrams: Keys, routing: Routing, sums: Array) -> Routed:
     """``sums`` carries the text so far, in and out."""
     offsets, word_ids = spelled.offsets, spelled.word_ids
-    keys, key_offsets = ngrams
     is_known, steps, step, handicaps, language_of, is_wanted, standards = routing
-    (buckets, classes), languages = steps.shape, len(is_wanted)
+    classes, languages = len(language_of), len(is_wanted)
     has_known, lacking = has_known_letter(spelled, is_known), languages_lacking(spelled, standards)
+    votes, by_class = _votes(ngrams, has_known, steps, step), np.empty(classes, np.float32)
+    scores = np.full((len(word_ids), languages), -np.inf, np.float32)
+    leader, scope = np.empty(len(word_ids), np.int8), np.empty(len(word_ids), np.float32)
+    seen = sums[classes:]
+    for text in range(len(offsets) - 1):
+        if text:
+            sums[:] = 0
+        for row in range(offsets[text], offsets[text + 1]):
+            word = word_ids[row]
+            if word >= 0:
+                for column in range(classes):
+                    sums[column] += votes[word, column]
+                seen[_WORDS] += 1
+                seen[_KNOWN_WORDS] += has_known[word]
+                seen[_LACKING] = int(seen[_LACKING]) | lacking[word]
+            damping = np.float32(1 / np.sqrt(max(np.float64(seen[_WORDS]), 1.0)))
+            for column in range(classes):
+                by_class[column] = sums[column] * damping - handicaps[column]
+            by_class[0] -= np.float32(doubt(seen[_LACKING], seen[_WORDS]))
+            top = by_class[0]
+            for column in range(classes):
+                language = language_of[column]
+                if language != language_of[column - 1]:
+                    top = scores[row, language]
+                top = max(top, by_class[column])
+                scores[row, language] = top
+            best, rival = -1, scores[row, -1]
+            for language in range(languages):
+                if not is_wanted[language]:
+                    rival = max(rival, scores[row, language])
+                elif best < 0 or scores[row, language] > scores[row, best]:
+                    best = language
+            scope[row] = scores[row, best] - rival if seen[_KNOWN_WORDS] else NOTHING
+            leader[row] = best if scope[row] >= 0 else -1
+    return Routed(scores, leader, scope)
+
+
+@kernel
+def _votes(ngrams: Keys, has_known: Array, steps: Array, step: float) -> Array:
+    """For each distinct word and class: how far it is behind the word's best class."""
+    (keys, key_offsets), (buckets, classes) = ngrams, steps.shape
     votes = np.full((len(has_known), classes), -LOUDEST, np.float32)
     totals = np.empty(classes, np.int32)
     for word in range(len(votes)):
@@ -147,39 +188,12 @@ def route_words(spelled: Words, ngrams: Keys, routing: Routing, sums: Array) -> 
         totals[:] = 0
         # Unsigned, so that the compiler does not check each index for a negative one.
         for at in range(np.uint64(key_offsets[word]), np.uint64(key_offsets[word + 1])):
+            soon = keys[min(at + AHEAD, len(keys) - 1)]
+            prefetch(steps, np.int64(soon) * buckets >> 32)
             bucket = np.uint64(np.int64(keys[at]) * buckets >> 32)
             for column in range(np.uint64(classes)):
                 totals[column] += steps[bucket, column]
         scale, top = step * word_scale(key_offsets[word + 1] - key_offsets[word]), totals.max()
         for column in range(classes):
             votes[word, column] = max((totals[column] - top) * scale, -LOUDEST)
-
-    scores = np.full((len(word_ids), languages), -np.inf, np.float32)
-    leader, scope = np.empty(len(word_ids), np.int8), np.empty(len(word_ids), np.float32)
-    seen = sums[classes:]
-    for text in range(len(offsets) - 1):
-        if text:
-            sums[:] = 0
-        for row in range(offsets[text], offsets[text + 1]):
-            word, own = word_ids[row], scores[row]
-            if word >= 0:
-                for column in range(classes):
-                    sums[column] += votes[word, column]
-                seen[_WORDS] += 1
-                seen[_KNOWN_WORDS] += has_known[word]
-                seen[_LACKING] = int(seen[_LACKING]) | lacking[word]
-            damping = np.float32(np.maximum(seen[_WORDS], 1) ** -0.5)
-            for column in range(classes):
-                score = sums[column] * damping - handicaps[column]
-                if column == 0:
-                    score -= np.float32(doubt(seen[_LACKING], seen[_WORDS]))
-                own[language_of[column]] = max(own[language_of[column]], score)
-            best, rival = -1, own[-1]
-            for language in range(languages):
-                if not is_wanted[language]:
-                    rival = max(rival, own[language])
-                elif best < 0 or own[language] > own[best]:
-                    best = language
-            scope[row] = own[best] - rival if seen[_KNOWN_WORDS] else NOTHING
-            leader[row] = best if scope[row] >= 0 else -1
-    return Routed(scores, leader, scope)
+    return votes

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..base.arrays import Array
 from ..base.kernels import kernel
+from ..base.prefetching import prefetch
 
 _SHORT_SPAN = 5
 
@@ -81,6 +82,9 @@ def fit_spans(
                 for part, value in ((own, word_scale(len(own))), (lookup.pair_rows[at], 1.0)):
                     for row in part:
                         rows[used], values[used] = row, value
+                        prefetch(table, row)
+                        prefetch(squares, row)
+                        prefetch(rarity, row)
                         used += row < len(table) - 1
             if not words:
                 continue

@@ -12,9 +12,10 @@ from ..base.once import computed_once
 from ..errors import EarlyGuessError
 from ..storage.parts import Parts
 from .characters import BUCKWALTER, CharacterTable, character_table, fold, is_punctuation
+from .forms import find_forms, survey
 from .markup import Inside, is_link, language_in
 from .ngrams import Index, distinct
-from .words import RECENT, REMEMBERED, Tables, split, survey
+from .words import RECENT, REMEMBERED, Tables, clean_forms
 
 PROFILES = ("typed", "buckwalter", "raw")
 _RETWEET = "RT"
@@ -74,7 +75,8 @@ class Cleaner:
         self.characters.learn({" ", *text})
         source, lengths = code_points(text), np.array([len(text)])
         found = survey(source, self.tables.entries)
-        stems = split(source, lengths, found.rows, found.room, self.tables, no_recent_words()).stems
+        forms = find_forms(source, lengths, found.rows, self.tables.entries)
+        stems = clean_forms(forms, found.room, self.tables, no_recent_words()).stems
         return replace(self, ignored=distinct(self.ignored, stems))
 
     def pack(self) -> Parts:

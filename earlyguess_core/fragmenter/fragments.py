@@ -12,9 +12,10 @@ import numpy as np
 
 from ..base.arrays import Array, offsets_of, positions, select
 from .cleaning import Cleaner, code_points, no_recent_words
+from .forms import Forms, Survey, find_forms, openings, survey
 from .markup import Inside
 from .ngrams import Keys, Words, word_keys
-from .words import Survey, split, survey
+from .words import clean_forms
 
 _WORD = re.compile(r"\S+")
 _FEW = 20  # suspects; among more, the same hashtags come again and again
@@ -47,6 +48,7 @@ class Fragments:
     _keys: Keys | None = field(default=None, repr=False)
     # Results that two steps both need, by who worked them out. ``take`` leaves them behind.
     shared: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    forms: Forms | None = field(default=None, init=False, repr=False)  # if they were asked for
 
     def __len__(self) -> int:
         return len(self.source)
@@ -124,41 +126,61 @@ class Fragments:
             yield [vocabulary[word] for word in self.word_ids[start:end].tolist() if word >= 0]
 
 
-def fragment(texts: Sequence[str], cleaner: Cleaner, context: Context | None = None) -> Fragments:
+def fragment(
+    texts: Sequence[str],
+    cleaner: Cleaner,
+    context: Context | None = None,
+    *,
+    keep_forms: bool = False,
+) -> Fragments:
     """Split and clean texts. The rows are exactly the words of ``text.split()``.
 
     Pass the context of earlier fragments, with one text, to continue their last text.
+    ``keep_forms`` allows ``cleaned_again``, for four bytes a character.
     """
     inside = context.inside if context else Inside.TEXT
     recent = context.recent.copy() if context else no_recent_words()
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     joined = " ".join(texts)
-    source, found = _surveyed(joined, cleaner)
+    source = code_points(joined)
+    found = _surveyed(source, cleaner)
     if len(found.suspects) or inside:
         del source  # four bytes a character
         ends = (lengths + 1).cumsum().data  # gives Python's numbers, without holding one for each
         joined, inside = _rewritten(joined, ends, found.suspects, cleaner, inside)
-        source, found = _surveyed(joined, cleaner)
+        source = code_points(joined)
+        found = _surveyed(source, cleaner)
     del joined
-    spelled = split(source, lengths, found.rows, found.room, cleaner.tables, recent)
-    return Fragments(texts, spelled, Context(inside, recent))
+    forms = find_forms(source, lengths, found.rows, cleaner.tables.entries)
+    spelled = clean_forms(forms, found.room, cleaner.tables, recent)
+    fragments = Fragments(texts, spelled, Context(inside, recent))
+    fragments.forms = forms if keep_forms else None
+    return fragments
+
+
+def cleaned_again(fragments: Fragments, lengths: Array, cleaner: Cleaner) -> Fragments:
+    """The first so many rows of each text, under another cleaner with the same idea of markup."""
+    assert fragments.forms is not None
+    forms = openings(fragments.forms, lengths)
+    forms.source.flags.writeable = False  # like ``code_points``, or Numba would compile again
+    room = _surveyed(forms.source, cleaner).room
+    return Fragments(fragments.source, clean_forms(forms, room, cleaner.tables, no_recent_words()))
 
 
 def without_markup(text: str, cleaner: Cleaner, inside: Inside) -> tuple[str, Inside]:
-    """One text as ``split`` should see it, and what is left open."""
-    suspects = _surveyed(text, cleaner)[1].suspects
+    """One text as ``find_forms`` should see it, and what is left open."""
+    suspects = _surveyed(code_points(text), cleaner).suspects
     return _rewritten(text, [len(text) + 1], suspects, cleaner, inside)
 
 
-def _surveyed(text: str, cleaner: Cleaner) -> tuple[Array, Survey]:
-    source = code_points(text)
+def _surveyed(source: Array, cleaner: Cleaner) -> Survey:
     found = survey(source, cleaner.tables.entries)
     if not found.is_complete:
         is_met = np.zeros(source.max() + 1, np.bool_)
         is_met[source] = True
         cleaner.characters.learn(map(chr, np.flatnonzero(is_met).tolist()))
         found = survey(source, cleaner.tables.entries)
-    return source, found
+    return found
 
 
 def _rewritten(

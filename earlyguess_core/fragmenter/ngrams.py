@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base.arrays import Array
 from ..base.kernels import kernel, reading_kernel
+from ..base.prefetching import AHEAD, prefetch
 
 # A key's low three bits say what it is: 0 to 4 are character n-grams of size 1 to 5.
 LONGEST = 5
@@ -144,9 +145,11 @@ def find(index: Index, queries: Array) -> Array:
     for at, query in enumerate(queries):
         rows[at] = starts[np.uint64(query) >> np.uint64(shift)]
     for at, query in enumerate(queries):
-        row = rows[at] + (keys[rows[at]] < query)
-        row += keys[row] < query
+        prefetch(keys, rows[min(at + AHEAD, len(rows) - 1)])
+        row = np.uint64(rows[at])  # so that the compiler does not check for a negative index
+        row += np.uint64(keys[row] < query)
+        row += np.uint64(keys[row] < query)
         while keys[row] < query:
-            row += 1
-        rows[at] = row if keys[row] == query else missing
+            row += np.uint64(1)
+        rows[at] = np.int64(row) if keys[row] == query else missing
     return rows

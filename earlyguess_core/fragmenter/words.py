@@ -1,4 +1,4 @@
-"""The kernels that split code points into words, clean them, and pick out the evidence."""
+"""The kernels that clean words, and pick out the evidence."""
 
 from typing import NamedTuple
 
@@ -10,24 +10,17 @@ from .characters import (
     ASCII_LETTER,
     BUCKWALTER_SIGN,
     CLASS_SHIFT,
-    CLOSES,
     CODE_MASK,
-    COLON,
-    DIGIT,
-    DOT,
     KEYCAP,
     LENGTH_SHIFT,
     LETTER,
-    MARK,
     MAY_DOUBLE,
-    OPENS,
     PUNCTUATION,
-    SPACE,
     START_SHIFT,
 )
+from .forms import Forms, empty_slots, slot_of
 from .ngrams import HASH_SEED, Index, Words, find, hash_step
 
-CHARACTERS_A_WORD = 6
 # How many words back a repeated phrase is noticed: more than a long sentence has.
 REMEMBERED = 64
 # What a text carries to notice repeats: a ring of its last pairs of words, and then these.
@@ -46,65 +39,24 @@ class Tables(NamedTuple):
     remembered: int  # a power of two, up to REMEMBERED
 
 
-class Survey(NamedTuple):
-    is_complete: bool  # false if a character is new to the table
-    rows: int
-    room: int  # for the cleaned characters
-    suspects: Array  # where the words start that may hold markup
-
-
-@reading_kernel(lambda source, *_: len(source) / CHARACTERS_A_WORD)
-def survey(source: Array, entries: Array) -> Survey:
-    """``source`` is code points, and ends in a space."""
-    suspects = np.empty(len(source) // 2, np.int64)
-    rows = room = unknown = found = start = flags = 0
-    dotted = False
-    for at in range(len(source)):
-        entry = entries[source[at]]
-        unknown += entry == 0
-        room += entry >> LENGTH_SHIFT & 0xFF
-        if entry & SPACE:
-            if flags & (MARK | DOT | COLON | DIGIT | OPENS) and (dotted or _is_suspect(flags)):
-                suspects[found] = start
-                found += 1
-            rows += at > start
-            start, flags, dotted = at + 1, 0, False
-        else:
-            dotted |= (flags & (DOT | COLON) != 0) & (entry & ASCII_LETTER != 0)
-            flags |= entry
-    return Survey(unknown == 0, rows, room, suspects[:found])
-
-
-@kernel
-def _is_suspect(flags: int) -> bool:
-    may_be_a_time = flags & DIGIT != 0 and flags & (COLON | ASCII_LETTER) != 0
-    return flags & MARK != 0 or may_be_a_time or flags & (OPENS | CLOSES) == OPENS | CLOSES
-
-
-@reading_kernel(lambda source, *_: len(source) / CHARACTERS_A_WORD)
-def split(
-    source: Array, lengths: Array, rows: int, room: int, tables: Tables, recent: Array
-) -> Words:
-    """The words of some texts, each followed in ``source`` by a space.
-
-    ``recent`` holds the words before the first text, and is left holding the last text's.
-    """
-    entries, cleaned = tables.entries, tables.cleaned
-    offsets, word_ids, firsts = _find_forms(source, lengths, rows, entries)
-    forms = len(firsts)
-    codes, bounds = np.empty(room, np.uint32), np.zeros(forms + 1, np.int64)
-    hashes, stems = np.empty(forms, np.uint64), np.empty(forms, np.uint32)
-    has_letter, word_of_form = np.empty(forms, np.bool_), np.full(forms, -1, np.int32)
-    slots, distinct = _empty_slots(forms), 0
-    for form in range(forms):
+@reading_kernel(lambda forms, *_: len(forms.form_ids))
+def clean_forms(forms: Forms, room: int, tables: Tables, recent: Array) -> Words:
+    """``recent`` holds the words before the first text, and is left holding the last text's."""
+    offsets, form_ids, source, firsts, ends = forms
+    entries, cleaned, count = tables.entries, tables.cleaned, len(firsts)
+    codes, bounds = np.empty(room, np.uint32), np.zeros(count + 1, np.int64)
+    hashes, stems = np.empty(count, np.uint64), np.empty(count, np.uint32)
+    has_letter, word_of_form = np.empty(count, np.bool_), np.full(count, -1, np.int32)
+    slots, distinct = empty_slots(count), 0
+    for form in range(count):
         start = bounds[distinct]
-        end, flags = _clean_word(source, firsts[form], entries, cleaned, codes, start)
+        end, flags = _clean_word(source, firsts[form], ends[form], entries, cleaned, codes, start)
         if tables.strict:
             end = _unstretch(codes, start, end)
         if end == start:
             continue
         value = _hash(codes, start, end)
-        slot = _slot_of(value, slots, hashes)
+        slot = slot_of(value, slots, hashes)
         if slots[slot] < 0:
             slots[slot], hashes[distinct] = distinct, value
             stems[distinct] = _stem(codes, start, end, value)
@@ -112,8 +64,9 @@ def split(
             distinct += 1
             bounds[distinct] = end
         word_of_form[form] = slots[slot]
-    for row in range(rows):
-        word_ids[row] = word_of_form[word_ids[row]]
+    word_ids = np.empty(len(form_ids), np.int32)
+    for row, form in enumerate(form_ids):
+        word_ids[row] = word_of_form[form]
     for index in range(bounds[distinct]):
         codes[index] &= CODE_MASK
     words = Words(
@@ -131,44 +84,13 @@ def split(
 
 
 @kernel
-def _find_forms(
-    source: Array, lengths: Array, rows: int, entries: Array
-) -> tuple[Array, Array, Array]:
-    """Split into words as they were typed, so that each different form is cleaned only once.
-
-    Returns the texts' offsets, each row's form, and where each form first stands in the source.
-    """
-    offsets, form_ids = np.zeros(len(lengths) + 1, np.int64), np.empty(rows, np.int32)
-    firsts, hashes, slots = np.empty(rows, np.int64), np.empty(rows, np.uint64), _empty_slots(rows)
-    at = row = forms = 0
-    for text in range(len(lengths)):
-        text_end = at + lengths[text]
-        while at < text_end:
-            first, value = at, HASH_SEED
-            while not entries[source[np.uint64(at)]] & SPACE:
-                value = hash_step(value, source[np.uint64(at)])
-                at += 1
-            if at > first:
-                slot = _slot_of(value, slots, hashes)
-                if slots[slot] < 0:
-                    slots[slot], hashes[forms], firsts[forms] = forms, value, first
-                    forms += 1
-                form_ids[row] = slots[slot]
-                row += 1
-            at += 1
-        offsets[text + 1], at = row, text_end + 1
-    return offsets, form_ids, firsts[:forms]
-
-
-@kernel
 def _clean_word(
-    source: Array, first: int, entries: Array, cleaned: Array, codes: Array, start: int
+    source: Array, first: int, last: int, entries: Array, cleaned: Array, codes: Array, start: int
 ) -> tuple[int, int]:
     """Write a word to ``codes``. Returns its end there, and the flags of what was kept."""
-    last, flags = first, 0
-    while not entries[source[last]] & SPACE:
-        flags |= entries[source[last]]
-        last += 1
+    flags = 0
+    for index in range(first, last):
+        flags |= entries[source[index]]
     # Signs such as $ and ' are letters in a Buckwalter word, and punctuation elsewhere.
     dropped = 0 if flags & ASCII_LETTER else BUCKWALTER_SIGN
     end = before = start
@@ -242,20 +164,6 @@ def _stem(codes: Array, start: int, end: int, value: np.uint64) -> np.uint32:
     if end - start < length:
         value = _hash(codes, start, end)
     return np.uint32(value >> np.uint64(32))
-
-
-@kernel
-def _empty_slots(count: int) -> Array:
-    return np.full(count + count // 4 + 1, -1, np.int32)
-
-
-@kernel
-def _slot_of(value: np.uint64, slots: Array, hashes: Array) -> int:
-    """The slot that holds this hash's place in ``hashes``, or the free one where it belongs."""
-    slot = np.int64((value >> np.uint64(32)) * np.uint64(len(slots)) >> np.uint64(32))
-    while slots[slot] >= 0 and hashes[slots[slot]] != value:
-        slot = slot + 1 if slot + 1 < len(slots) else np.int64(0)
-    return int(slot)
 
 
 @kernel

@@ -12,8 +12,9 @@ from ..base.kernels import Bound, reading_kernel
 from ..calibrator.router import Routed, Routing, route_words
 from ..calibrator.temperature import Among, calibrated_logs
 from ..fragmenter.cleaning import Cleaner
+from ..fragmenter.forms import survey
 from ..fragmenter.ngrams import word_keys
-from ..fragmenter.words import Tables, survey
+from ..fragmenter.words import Tables
 from ..rules.rule import Rule
 from ..rules.stepping import step, tail_size
 from ..rules.trace import Judge
@@ -104,7 +105,9 @@ def _route(
     words = split_next(source, found, parts.tables, memory)[0]
     sums = memory[BEFORE_END : BEFORE_END + parts.sum_count].view(np.float32)
     by_family, leader, scope = route_words(words, word_keys(words), parts.routing, sums)
-    return (spread(by_family, parts.firsts), words.word_ids >= 0, by_family, leader, scope), 0
+    scores = np.empty((len(by_family), parts.firsts[-1]), np.float32)
+    spread(by_family, parts.firsts, scores)
+    return (scores, words.word_ids >= 0, by_family, leader, scope), 0
 
 
 @reading_kernel(words_in)

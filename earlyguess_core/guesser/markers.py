@@ -14,7 +14,6 @@ import pandas as pd
 from ..base.arrays import Array
 from ..base.inputs import as_labels, as_texts, batches, gold_columns
 from ..errors import EarlyGuessError
-from ..fragmenter.fragments import fragment
 from .reader import Reader
 
 COLUMNS = ["label", "word", "weight", "count"]
@@ -67,7 +66,7 @@ def _uses(reader: Reader, texts: Iterable[str], gold: Array | None, min_count: i
     width, done, found, sizes = len(reader.labels), 0, [], []
     marks = reader.cleaner.punctuation.replace("'", "")  # an apostrophe is part of the spelling
     for batch in batches(texts):
-        fragments = fragment(batch, reader.cleaner)
+        fragments = reader.fragments(batch)
         if gold is None:
             final = reader.read(fragments)[0].final_probabilities()
             given = np.where(np.isnan(final[:, 0]), -1, final.argmax(axis=1))

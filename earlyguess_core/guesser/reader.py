@@ -47,7 +47,12 @@ class Reader:
 
     def advance(self, texts: Sequence[str], state: State = _START) -> tuple[Trace, State]:
         """The trace of some texts. Pass the state back, with one text, to continue it."""
-        return self.read(fragment(texts, self.cleaner, state.context), state)
+        return self.read(self.fragments(texts, state.context), state)
+
+    def fragments(self, texts: Sequence[str], context: Context | None = None) -> Fragments:
+        """As ``read`` needs them."""
+        has_members = isinstance(self.scorer, FamilyScorer)
+        return fragment(texts, self.cleaner, context, keep_forms=has_members)
 
     def read(self, fragments: Fragments, state: State = _START) -> tuple[Trace, State]:
         scores, scorer_state = self.scorer.score(fragments, state.scorer)

@@ -13,10 +13,11 @@ from ..base.arrays import Array
 from ..base.kernels import Bound, kernel, reading_kernel
 from ..calibrator import scope
 from ..fragmenter.cleaning import Cleaner
+from ..fragmenter.forms import CHARACTERS_A_WORD, Survey, find_forms, survey
 from ..fragmenter.fragments import without_markup
 from ..fragmenter.markup import Inside
 from ..fragmenter.ngrams import Words, word_keys
-from ..fragmenter.words import CHARACTERS_A_WORD, RECENT, Survey, Tables, split, survey
+from ..fragmenter.words import RECENT, Tables, clean_forms
 from ..rules.rule import Rule
 from ..rules.stepping import step, tail_size
 from ..rules.trace import Judge
@@ -89,7 +90,8 @@ def needs_python(found: Survey) -> bool:
 def split_next(source: Array, found: Survey, tables: Tables, memory: Array) -> tuple[Words, Array]:
     """The words, and the part of the memory that describes the word before them."""
     recent, lengths = memory[:_RECENT_END].view(np.uint32), np.full(1, len(source) - 1)
-    words = split(source, lengths, found.rows, found.room, tables, recent)
+    forms = find_forms(source, lengths, found.rows, tables.entries)
+    words = clean_forms(forms, found.room, tables, recent)
     return words, memory[_RECENT_END:BEFORE_END].view(np.uint64)
 
 

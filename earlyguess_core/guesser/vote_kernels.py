@@ -8,8 +8,9 @@ from ..base.arrays import Array
 from ..base.kernels import reading_kernel
 from ..calibrator import scope
 from ..calibrator.router import Routing, route_words
+from ..fragmenter.forms import survey
 from ..fragmenter.ngrams import Keys, Words, row_count, word_keys
-from ..fragmenter.words import Tables, survey
+from ..fragmenter.words import Tables
 from ..rules.following import LANGUAGE_WEIGHT, Speakers, Votes, follow
 from ..scorer.ngram.experts import Opinions, consult
 from ..scorer.ngram.mixer import mix

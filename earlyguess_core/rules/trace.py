@@ -18,6 +18,7 @@ UND = "und"
 # The rows of ``Trace.signals``, which is all that a rule sees.
 LEADER, LOG_ODDS, COUNT, SCOPE, PLACE, STOP = range(6)
 SIGNALS = STOP + 1
+_TOO_FAINT = np.float32(18)  # log-odds: added to 1 in float32, anything further behind is lost
 
 
 class Judge(NamedTuple):
@@ -172,13 +173,13 @@ def summarise(
                 best, runner_up = max(best, score), max(runner_up, min(best, score))
             # Summed against the runner-up, so that a long lead never rounds to certainty.
             rest, last, odds = np.float32(1), runner_up, np.float32(1)
-            for place in range(label_count - 2):
-                label = place + (place >= min(first, second))
-                label += label >= max(first, second)
+            faintest = runner_up - _TOO_FAINT * unscale
+            for label in range(label_count):
                 score = scores[row, label] + shifts[label] * unscale
-                if score != last:  # under ``any``, most labels score as the one before
-                    last, odds = score, np.exp((score - runner_up) * np.float32(scale))
-                rest += odds
+                if score > faintest and label != first and label != second:
+                    if score != last:  # under ``any``, most labels score as the one before
+                        last, odds = score, np.exp((score - runner_up) * np.float32(scale))
+                    rest += odds
             lead = (np.float64(best) - runner_up) * scale
             log_odds = lead - np.log(rest)
             signals[LEADER, row] = first

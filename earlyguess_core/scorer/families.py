@@ -11,7 +11,7 @@ from ..base.kernels import reading_kernel
 from ..base.once import computed_once
 from ..calibrator.router import Routed, Router
 from ..errors import EarlyGuessError
-from ..fragmenter.fragments import Fragments
+from ..fragmenter.fragments import Fragments, cleaned_again
 from ..storage.parts import Parts
 from .member import Member
 from .ngram.scorer import NgramScorer
@@ -134,7 +134,8 @@ class FamilyScorer:
         members = len(self.families)
         sums, backlog, states = state or (None, Backlog.empty(members), {})
         routed, sums = self.router.route(fragments, sums)
-        scores = spread(routed.scores, self.firsts)
+        scores = np.empty((len(routed.scores), self.firsts[-1]), np.float32)
+        spread(routed.scores, self.firsts, scores)
         if len(fragments) != 1:
             self._fill_batch(scores, routed, fragments)
             return self.shared_out(scores), None
@@ -150,18 +151,12 @@ class FamilyScorer:
         """Each member reads a text only as far as its family leads, which is often one word."""
         needed = np.zeros((len(self.families) + 1, len(fragments)), np.int64)
         needed[routed.leader, owners(fragments.offsets)] = positions(fragments.offsets)
-        lengths = np.diff(fragments.offsets)
-        for place, family in enumerate(self.families):
-            if not len(texts := np.flatnonzero(needed[place])):
-                continue
-            words = needed[place, texts]
-            source = [fragments.source[text] for text in texts.tolist()]
-            for at in np.flatnonzero(words < lengths[texts]).tolist():
-                source[at] = " ".join(source[at].split(None, words[at])[:-1])
-            rows = fragments.offsets[texts].repeat(words) + positions(offsets_of(words)) - 1
-            self.fill(
-                scores, routed, place, rows, family.member.logs(source, None, family.columns)[0]
-            )
+        for place, (family, words) in enumerate(zip(self.families, needed, strict=False)):
+            if words.any():
+                own = cleaned_again(fragments, words, family.member.cleaner)
+                rows = fragments.offsets[:-1].repeat(words) + positions(own.offsets) - 1
+                logs = family.member.logs_of(own, None, family.columns)[0]
+                self.fill(scores, routed, place, rows, logs)
 
     def fill(self, scores: Array, routed: Routed, family: int, rows: Array, logs: Array) -> None:
         """Write a member's log-probabilities into those of some rows where its family leads."""
@@ -194,15 +189,14 @@ class FamilyScorer:
         return cls(router, tuple(families))
 
 
-@reading_kernel(lambda by_family, _: len(by_family))
-def spread(by_family: Array, firsts: Array) -> Array:
-    scores = np.empty((len(by_family), firsts[-1]), np.float32)
+@reading_kernel(lambda by_family, *_: len(by_family))
+def spread(by_family: Array, firsts: Array, scores: Array) -> None:
+    """Into ``scores``, which fills much faster if NumPy made it, on the system's large pages."""
     shares = np.log(firsts[1:] - firsts[:-1]).astype(np.float32)
     for row in range(len(scores)):
         for family in range(len(shares)):
             for column in range(firsts[family], firsts[family + 1]):
                 scores[row, column] = by_family[row, family] - shares[family]
-    return scores
 
 
 @reading_kernel(lambda scores, _: len(scores))

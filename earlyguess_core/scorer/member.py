@@ -8,7 +8,7 @@ import numpy as np
 from ..base.arrays import Array, running_sum
 from ..calibrator.temperature import Among, Calibrator, calibrated_logs
 from ..fragmenter.cleaning import Cleaner
-from ..fragmenter.fragments import fragment
+from ..fragmenter.fragments import Fragments, fragment
 from ..storage.parts import Parts
 from . import Scorer, scorer_class, scorer_name
 
@@ -22,8 +22,12 @@ class Member(NamedTuple):
         self, texts: Sequence[str], state: Any, columns: Array | None = None
     ) -> tuple[Array, Any]:
         """Calibrated log-probabilities among some labels, and a state as for a scorer."""
-        context, inner, counted = state or (None, None, 0)
-        own = fragment(texts, self.cleaner, context)
+        context = state[0] if state else None
+        return self.logs_of(fragment(texts, self.cleaner, context), state, columns)
+
+    def logs_of(self, own: Fragments, state: Any, columns: Array | None) -> tuple[Array, Any]:
+        """As ``logs``, of texts that its cleaner has read."""
+        _, inner, counted = state or (None, None, 0)
         scores, inner = self.scorer.score(own, inner)
         counts = running_sum(own.evidence, own.offsets) + counted
         columns = np.arange(scores.shape[1]) if columns is None else columns

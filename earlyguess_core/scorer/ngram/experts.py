@@ -6,6 +6,7 @@ import numpy as np
 
 from ...base.arrays import Array
 from ...base.kernels import kernel
+from ...base.prefetching import AHEAD, prefetch
 from ...fitting.linear import word_scale
 from ...fragmenter.ngrams import KIND_MASK, Index, Keys, Words, find, pair_keys
 from .table import UNIT
@@ -48,6 +49,7 @@ def _of_words(keys: Keys, rows: Array, table: Array) -> Array:
         totals[:] = 0
         # Unsigned, so that the compiler does not check each index for a negative one.
         for at in range(np.uint64(offsets[word]), np.uint64(offsets[word + 1])):
+            prefetch(table, rows[min(at + AHEAD, len(rows) - 1)])
             expert, row = _EXPERT_OF_KIND[values[at] & KIND_MASK], np.uint64(rows[at])
             for column in range(np.uint64(2 * labels)):
                 totals[expert, column] += table[row, column]
@@ -72,6 +74,8 @@ def _of_pairs(rows: Array, table: Array) -> Array:
     views = np.empty((PAIR_INPUTS, len(rows) // 2, labels), np.float32)
     unit = np.float32(1 / UNIT)
     for at in range(len(rows) // 2):
+        for soon in range(2 * at + AHEAD, min(2 * at + AHEAD + 2, len(rows))):
+            prefetch(table, rows[soon])
         pair, seam = np.uint64(rows[2 * at]), np.uint64(rows[2 * at + 1])
         for label in range(labels):
             views[WORD_PAIR, at, label] = table[pair, label] * unit
