@@ -14,7 +14,7 @@ lazy from numba.core import cgutils
 from .arrays import Array
 
 _FOR_READING, _KEEP_NEAR, _AS_DATA = 0, 3, 1  # the arguments of ``llvm.prefetch``
-AHEAD = 24  # lookups: about as many as the processor can wait for at once
+AHEAD = 40  # lookups: they take about as long as one read from memory
 
 
 def prefetch(table: Array, row: int) -> None:

@@ -117,17 +117,17 @@ class Among(NamedTuple):
 def calibrated_logs(scores: Array, counts: Array, among: Among) -> Array:
     """Log-probabilities, were there no other labels."""
     columns, scales, shifts = among
-    logs = np.empty((len(scores), len(columns)))
+    logs, scaled = np.empty((len(scores), len(columns)), np.float32), np.empty(len(columns))
     for row in range(len(scores)):
-        scale, top, total = scales[min(counts[row], len(scales) - 1)], -np.inf, 0.0
-        for place, column in enumerate(columns):
-            logs[row, place] = scores[row, column] * scale + shifts[place]
-            top = max(top, logs[row, place])
+        scale, top, total = scales[min(counts[row], len(scales) - 1)], -np.inf, np.float32(0)
         for place in range(len(columns)):
-            total += np.exp(np.float32(logs[row, place] - top))
+            scaled[place] = scores[row, np.uint64(columns[place])] * scale + shifts[place]
+            top = max(top, scaled[place])
+        for place in range(len(columns)):
+            total += np.exp(np.float32(scaled[place] - top))
         top += np.log(total)
         for place in range(len(columns)):
-            logs[row, place] -= top
+            logs[row, place] = scaled[place] - top
     return logs
 
 

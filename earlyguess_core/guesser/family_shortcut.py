@@ -105,9 +105,7 @@ def _route(
     words = split_next(source, found, parts.tables, memory)[0]
     sums = memory[BEFORE_END : BEFORE_END + parts.sum_count].view(np.float32)
     by_family, leader, scope = route_words(words, word_keys(words), parts.routing, sums)
-    scores = np.empty((len(by_family), parts.firsts[-1]), np.float32)
-    spread(by_family, parts.firsts, scores)
-    return (scores, words.word_ids >= 0, by_family, leader, scope), 0
+    return (spread(by_family, parts.firsts), words.word_ids >= 0, by_family, leader, scope), 0
 
 
 @reading_kernel(words_in)
