@@ -13,8 +13,7 @@ from .arrays import Array
 
 MAX_ROWS = 5_000_000  # to train on, or to hold as a table
 # Large enough for words to repeat, small enough to stay in the processor's cache.
-# Smaller batches share fewer words. After larger ones, the system takes the memory back each time.
-_BATCH_CHARACTERS = 700_000
+_BATCH_CHARACTERS = 1_000_000
 _BATCH_TEXTS = 20_000
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
+from ..base.allocator import reuse_freed_memory
 from ..base.arrays import Array
 from ..base.inputs import as_text, batches
 from ..base.once import computed_once
@@ -85,6 +86,7 @@ class Reader:
 
     def traces(self, texts: Iterable[str]) -> Iterator[Trace]:
         """A trace for each batch of texts, so that memory does not grow with their number."""
+        reuse_freed_memory()
         return (self.advance(batch)[0] for batch in batches(texts))
 
     def trace(self, texts: Iterable[str]) -> Trace:
