@@ -116,18 +116,19 @@ def follow_families(
     voices, tables, routing, sum_count, speakers = boxed[0]
     source = np.frombuffer(text, np.uint32)
     found = survey(source, tables.entries)
-    is_ready = not needs_python(found)
+    is_ready, surveys = not needs_python(found), []
     for voice in voices:
-        is_ready = is_ready and survey(source, voice.tables.entries).is_complete
+        surveys.append(survey(source, voice.tables.entries))
+        is_ready = is_ready and surveys[-1].is_complete
     if not (is_plain or is_ready):
         return -1, np.nan, 0, 0, NEEDS_PYTHON
     words = split_next(source, found, tables, memory)[0]
     sums = np.zeros(sum_count, np.float32)
     routed = route_words(each_alone(words), word_keys(words), routing, sums)
     within, column = np.empty((found.rows, len(speakers.shares) - 1), np.float32), 0
-    for voice in voices:
+    for number, voice in enumerate(voices):
         memory = memory[BEFORE_END:]
-        own, before = split_next(source, survey(source, voice.tables.entries), voice.tables, memory)
+        own, before = split_next(source, surveys[number], voice.tables, memory)
         said = votes_of(own, word_keys(own), voice, before)
         for place in range(said.shape[1]):
             for row in range(len(said)):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ lazy import pandas as pd
 
 from ..base.arrays import Array, offsets_of, owners, positions, running_sum, select
 from ..base.kernels import reading_kernel
+from ..base.once import computed_once
 from ..calibrator.temperature import Calibrator
 from ..fitting import network
 from .stopper import INPUTS, Stopper, describe
@@ -53,25 +53,25 @@ class Trace:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    @cached_property
+    @computed_once
     def lengths(self) -> Array:
         return np.diff(self.offsets)
 
-    @cached_property
+    @computed_once
     def counts(self) -> Array:
         """How many words of evidence each row has seen."""
         return running_sum(self.columns["evidence"], self.offsets)
 
-    @cached_property
+    @computed_once
     def probabilities(self) -> Array:
         """Calibrated; a row per word and a column per label."""
         return self.calibrator.probabilities(self.scores, self.counts)
 
-    @cached_property
+    @computed_once
     def signals(self) -> Array:
         return self.summarise()[0]
 
-    @cached_property
+    @computed_once
     def leaders(self) -> Array:
         """The column of the leading label at each row."""
         return self.signals[LEADER].astype(np.int64)

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, NamedTuple, overload
 
@@ -10,6 +9,7 @@ import numpy as np
 lazy import pandas as pd
 
 from ..base.arrays import Array, offsets_of
+from ..base.once import computed_once
 from ..base.tally import Tally
 from ..calibrator.temperature import Calibrator, log_softmax
 from ..errors import EarlyGuessError
@@ -60,12 +60,12 @@ class Run:
     def labels(self) -> tuple[str, ...]:
         return self.trace.labels
 
-    @cached_property
+    @computed_once
     def gold(self) -> Array:
         """Each text's gold label, as a string."""
         return np.array(self.labels, object)[self.gold_columns]
 
-    @cached_property
+    @computed_once
     def correct(self) -> Array:
         """For each row, whether the leading label is the gold one."""
         return np.equal(self.trace.leaders, np.repeat(self.gold_columns, self.trace.lengths))
