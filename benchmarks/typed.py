@@ -33,6 +33,10 @@ def swiss(guesser: eg.Guesser) -> Figures:
     test, news = corpora.read("swiss", "test"), probes()
     yield "test threads", share(guesser, *test)
     yield "their first 10 words", share(guesser, *test, 10)
+    for words in (None, 10):
+        trace = guesser.trace(" ".join(text.split()[:words]) for text in test.texts)
+        leaders = np.array(guesser.labels)[trace.leaders[trace.offsets[1:] - 1]]
+        yield f"if none were refused, {words or 'all'} words", np.mean(leaders == test.labels)
     yield "test threads refused", share(guesser, test.texts, "und")
     for region in ("BE", "ZH"):
         yield f"{region} probes", share(guesser, news[f"gsw-{region}"], region)

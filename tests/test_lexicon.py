@@ -81,6 +81,7 @@ def test_the_shipped_lists_name_their_guessers_labels():
     assert paths
     known = {name: set(corpus.label_names) for name, corpus in CORPORA.items()}
     known["small_talk"] = set(languages.listed())
+    known["german_dialects"] = {"bavarian", "swabian", "central", "northern"}
     for path in paths:
         name = "en" if path.stem.startswith("english") else path.stem
         assert lexicons.read(path.stem).keys() <= known[name]

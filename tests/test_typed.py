@@ -155,7 +155,7 @@ def test_any_finds_each_family_within_five_words(shipped, corpus):
     figures = dict(typed.any_language(shipped("any")))
     assert figures.pop("German probes named, 5 words") >= 0.8
     assert figures.pop("other languages refused, 3 words") >= 0.84
-    assert figures.pop("swiss's test texts, 5 words: right family") >= 0.895
+    assert figures.pop("swiss's test texts, 5 words: right family") >= 0.9
     assert min(figures.values()) >= 0.985
 
 
@@ -173,6 +173,27 @@ def test_english_chat_is_english(shipped, text):
 
 def test_any_still_knows_swiss_chat_with_english_words(shipped):
     texts = ["hey wie gahts", "sorry bi spat", "lol das stimmt nöd", "omg so herzig"]
+    assert {shipped("any").language(text).name for text in texts} == {"swiss"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "servus wia gehts da",
+        "i muass jetzt hoam geh",
+        "ko ma do wos macha",
+        "a bissle ebbes goht emmer",
+        "des is mer worscht",
+        "et kütt wie et kütt",
+    ],
+)
+def test_the_dialects_of_germany_and_austria_are_not_swiss(shipped, text):
+    """Read whole: "i muass" is good Grisons German too."""
+    assert shipped("any").guess_one(text, rule="full").label == "und"
+
+
+def test_any_still_knows_the_swiss_dialects_nearest_to_those(shipped):
+    texts = ["wia gohts diar", "miar gönd hai", "i bin müad", "i weiss es ned", "i han kai ziit"]
     assert {shipped("any").language(text).name for text in texts} == {"swiss"}
 
 

@@ -121,7 +121,7 @@ def sift(texts: Sequence[str], standard: str, cleaner: Cleaner) -> Sifted:
 
 
 def made_up_texts(language: str, count: int, generator: np.random.Generator) -> list[str]:
-    return _as_texts(draw_words(language, count * _WORDS_PER_TEXT, generator))
+    return joined(draw_words(language, count * _WORDS_PER_TEXT, generator))
 
 
 def everyday_texts(language: str, count: int, generator: np.random.Generator) -> list[str]:
@@ -129,10 +129,11 @@ def everyday_texts(language: str, count: int, generator: np.random.Generator) ->
     words, shares = commonest(language, _EVERYDAY)
     odds = np.sqrt(shares)
     drawn = generator.choice(len(words), count * _WORDS_PER_TEXT, p=odds / odds.sum())
-    return _as_texts([words[index] for index in drawn])
+    return joined([words[index] for index in drawn])
 
 
-def _as_texts(words: list[str]) -> list[str]:
+def joined(words: list[str]) -> list[str]:
+    """Into made-up texts."""
     count = len(words) // _WORDS_PER_TEXT
     return [" ".join(words[start::count]) for start in range(count)]
 

@@ -20,6 +20,7 @@ from ..scorer.families import Family, FamilyScorer
 from ..training.routing import Kind, fit_router
 from ..training.settling import Trained, fit_label_sets, settle_stopping
 from . import corpora
+from .german_dialects import made_up_dialect
 from .neighbours import ARABIC, SWISS_STANDARDS
 from .others import other_languages
 from .romanising import arabic_in_latin, hindi_in_latin
@@ -36,6 +37,8 @@ _MADE_UP_TEXTS = 12_000  # of five words, for each share of the weight
 # Small talk counts twice: that read chat best, and cost nothing on held-out text.
 _MAKERS = (languages.made_up_texts, languages.everyday_texts, small_talk, small_talk)
 _ROMANISED_TWEETS, _ROMANISED_SHARE = 6000, 0.75
+# Two classes: one for each dialect cost more of the held-out Swiss chat.
+_GERMAN_DIALECTS, _DIALECT_SHARE = (("bavarian",), ("swabian", "central", "northern")), 0.5
 
 
 class _Class(NamedTuple):
@@ -86,6 +89,7 @@ def train_any(members: Mapping[str, Trained], seed: int = 0) -> Guesser:
         sources=[*kinds[-1].sources, 20 * languages.key_mashing(generator)]
     )
     kinds[-1:-1] = _romanised(sentences["hi"], learned["arabic"], generator)
+    kinds[-1:-1] = [_german_dialects(names, generator) for names in _GERMAN_DIALECTS]
     kinds = _with_german_chat(kinds, clean)
     router = fit_router(kinds, clean, seed, SWISS_STANDARDS.split())
     guessers = {name: members[name].guesser for name in FAMILIES}
@@ -177,6 +181,13 @@ def _romanised(
         Kind(_OTHER, [texts[held:]], texts[:held], _ROMANISED_SHARE)
         for texts in (hindi_in_latin(hindi + made_up), arabic_in_latin(tweets))
     ]
+
+
+def _german_dialects(names: Sequence[str], generator: np.random.Generator) -> Kind:
+    count, held = _MADE_UP_TEXTS // len(names), 2 * _HELD_OUT_SENTENCES
+    sources = [made_up_dialect(name, count, generator) for name in names]
+    aside = [text for texts in sources for text in texts[:held]]
+    return Kind(_OTHER, [texts[held:] for texts in sources], aside, _DIALECT_SHARE)
 
 
 def _with_german_chat(kinds: list[Kind], clean: Cleaner) -> list[Kind]:
