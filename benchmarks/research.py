@@ -121,7 +121,7 @@ def wrapping() -> None:
             training, dev = (corpora.Split(*(part[at::2] for part in training)) for at in (0, 1))
         test = corpora.read(name, "test")
         features = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4), min_df=3)
-        model = make_pipeline(features, LogisticRegression(C=3, max_iter=300))
+        model = make_pipeline(features, LogisticRegression(alpha=1 / 3, max_iter=300))
         model.fit(*_sample(training, 15_000))
         guesser, test = eg.wrap(model, *_sample(dev, 5000)), _sample(test, 5000)
         run, some = eg.evaluate(guesser, *test), test.texts[:500]

@@ -158,6 +158,7 @@ def route_words(spelled: Words, ngrams: Keys, routing: Routing, sums: Array) -> 
             for column in range(classes):
                 by_class[column] = sums[column] * damping - handicaps[column]
             by_class[0] -= np.float32(doubt(seen[_LACKING], seen[_WORDS]))
+            # Each language's best class. Carrying ``top`` along saves reading back each write.
             top = by_class[0]
             for column in range(classes):
                 language = language_of[column]

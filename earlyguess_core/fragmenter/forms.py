@@ -84,7 +84,7 @@ def find_forms(source: Array, lengths: Array, rows: int, entries: Array) -> Form
     return Forms(offsets, form_ids, source, firsts[:forms], ends[:forms])
 
 
-@reading_kernel(lambda _, lengths: lengths.sum())
+@reading_kernel(lambda forms, _: len(forms.source) / CHARACTERS_A_WORD)
 def openings(forms: Forms, lengths: Array) -> Forms:
     """The first so many rows of each text, with a source of only their forms."""
     offsets, form_ids = np.zeros(len(lengths) + 1, np.int64), np.empty(lengths.sum(), np.int32)

@@ -18,7 +18,7 @@ from .characters import (
     PUNCTUATION,
     START_SHIFT,
 )
-from .forms import Forms, empty_slots, slot_of
+from .forms import CHARACTERS_A_WORD, Forms, empty_slots, slot_of
 from .ngrams import HASH_SEED, Index, Words, find, hash_step
 
 # How many words back a repeated phrase is noticed: more than a long sentence has.
@@ -39,7 +39,7 @@ class Tables(NamedTuple):
     remembered: int  # a power of two, up to REMEMBERED
 
 
-@reading_kernel(lambda forms, *_: len(forms.form_ids))
+@reading_kernel(lambda forms, *_: len(forms.source) / CHARACTERS_A_WORD)
 def clean_forms(forms: Forms, room: int, tables: Tables, recent: Array) -> Words:
     """``recent`` holds the words before the first text, and is left holding the last text's."""
     offsets, form_ids, source, firsts, ends = forms
