@@ -10,6 +10,7 @@ import regex
 from breame.spelling import get_american_spelling
 
 import earlyguess_core as eg
+from earlyguess_core.base.arrays import last_rows
 from earlyguess_core.papers import corpora
 from earlyguess_core.papers.all_families import FAMILIES
 from earlyguess_core.papers.others import probes
@@ -35,7 +36,7 @@ def swiss(guesser: eg.Guesser) -> Figures:
     yield "their first 10 words", share(guesser, *test, 10)
     for words in (None, 10):
         trace = guesser.trace(" ".join(text.split()[:words]) for text in test.texts)
-        leaders = np.array(guesser.labels)[trace.leaders[trace.offsets[1:] - 1]]
+        leaders = np.array(guesser.labels)[trace.leaders[last_rows(trace.offsets)]]
         yield f"if none were refused, {words or 'all'} words", np.mean(leaders == test.labels)
     yield "test threads refused", share(guesser, test.texts, "und")
     for region in ("BE", "ZH"):

@@ -15,7 +15,7 @@ from ..base.once import computed_once
 from ..base.prefetching import AHEAD, prefetch
 from ..fitting.linear import word_scale
 from ..fragmenter.fragments import Fragments
-from ..fragmenter.ngrams import Keys, Words, row_count, word_keys
+from ..fragmenter.ngrams import Keys, Words, row_count
 from ..storage.parts import Parts
 from .scope import LOUDEST, NOTHING, by_code_point, has_known_letter, read_letters
 from .standards import Standards, doubt, languages_lacking
@@ -86,8 +86,7 @@ class Router:
         """Worked out once, though both the scorer and the scope ask."""
         if self not in fragments.shared:
             sums = np.zeros(self.sum_count, "f") if state is None else state.copy()
-            keys = word_keys(fragments.spelled)  # not kept: no other step needs them
-            routed = route_words(fragments.spelled, keys, self.routing, sums)
+            routed = route_words(fragments.spelled, fragments.keys, self.routing, sums)
             fragments.shared[self] = routed, sums
         found: tuple[Routed, Any] = fragments.shared[self]
         return found

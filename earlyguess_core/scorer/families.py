@@ -85,14 +85,6 @@ class Backlog(NamedTuple):
         return due, Backlog(text, tuple(read))
 
 
-class _Said(NamedTuple):
-    """A member's log-probabilities for some rows."""
-
-    place: int
-    rows: Array
-    logs: Array
-
-
 class Layout(NamedTuple):
     """The columns, as the kernels read them."""
 
@@ -142,40 +134,28 @@ class FamilyScorer:
         members = len(self.families)
         sums, backlog, states = state or (None, Backlog.empty(members), {})
         routed, sums = self.router.route(fragments, sums)
-        if len(fragments) == 1:
-            due, backlog = backlog.after(fragments.source[0], set(routed.leader.tolist()) - {-1})
-            said, states = self._ask_in_a_stream(due, states, len(routed.leader))
-            state = sums, backlog, states
-        else:
-            said, state = self._ask_in_a_batch(routed, fragments), None
-        # Last, so that this large array takes the memory that the members have given back.
         scores = spread(routed.scores, self.firsts)
-        for place, rows, logs in said:
-            self.fill(scores, routed, place, rows, logs)
-        return self.shared_out(scores), state
-
-    def _ask_in_a_stream(
-        self, due: dict[int, str], states: dict[int, Any], words: int
-    ) -> tuple[list[_Said], dict[int, Any]]:
-        said, states = [], dict(states)
+        if len(fragments) != 1:
+            self._fill_batch(scores, routed, fragments)
+            return self.shared_out(scores), None
+        due, backlog = backlog.after(fragments.source[0], set(routed.leader.tolist()) - {-1})
+        states, rows = dict(states), np.arange(len(scores))
         for place, text in due.items():
             family = self.families[place]
             logs, states[place] = family.member.logs([text], states.get(place), family.columns)
-            said.append(_Said(place, np.arange(words), logs[len(logs) - words :]))
-        return said, states
+            self.fill(scores, routed, place, rows, logs[len(logs) - len(rows) :])
+        return self.shared_out(scores), (sums, backlog, states)
 
-    def _ask_in_a_batch(self, routed: Routed, fragments: Fragments) -> list[_Said]:
+    def _fill_batch(self, scores: Array, routed: Routed, fragments: Fragments) -> None:
         """Each member reads a text only as far as its family leads, which is often one word."""
         needed = np.zeros((len(self.families) + 1, len(fragments)), np.int64)
         needed[routed.leader, owners(fragments.offsets)] = positions(fragments.offsets)
-        said = []
         for place, family in enumerate(self.families):
             if (words := needed[place]).any():
                 own = cleaned_again(fragments, words, family.member.cleaner)
                 logs = family.member.logs_of(own, None, family.columns)[0]
                 rows = np.arange(len(logs)) + (fragments.offsets - own.offsets)[:-1].repeat(words)
-                said.append(_Said(place, rows, logs))
-        return said
+                self.fill(scores, routed, place, rows, logs)
 
     def fill(self, scores: Array, routed: Routed, family: int, rows: Array, logs: Array) -> None:
         """Write a member's log-probabilities into those of some rows where its family leads."""
@@ -214,6 +194,7 @@ def spread(by_family: Array, firsts: Array) -> Array:
     shares = np.log(firsts[1:] - firsts[:-1]).astype(np.float32)
     for row in range(len(scores)):
         for family in range(len(shares)):
+            # Unsigned, so that the compiler does not check each index for a negative one.
             for column in range(np.uint64(firsts[family]), np.uint64(firsts[family + 1])):
                 scores[row, column] = by_family[row, family] - shares[family]
     return scores
